@@ -21,6 +21,20 @@ public sealed interface ReadBack extends AutoCloseable {
 
     /** Streams every item's values by field name. A destination that is gone has none. */
     void forEach(Consumer<Map<String, @Nullable Object>> visitor);
+
+    /** Streams at least the items that have the match values of some records. */
+    default void forEachOf(
+        List<Map<String, @Nullable Object>> records,
+        Consumer<Map<String, @Nullable Object>> visitor) {
+      forEach(visitor);
+    }
+
+    /** Returns whether it has no item at all. */
+    default boolean isEmpty() {
+      boolean[] empty = {true};
+      forEach(item -> empty[0] = false);
+      return empty[0];
+    }
   }
 
   /** For a remote system, which is asked for each item. */

@@ -84,6 +84,7 @@ final class Capture {
       Run run, Feeds feeds, Feed feed, Handoff handoff, Optional<Sharing> sharing) {
     Lease lease = run.lease("feed " + feed.name());
     try (lease) {
+      run.requireInForce("feed " + feed.declaredName());
       boolean named = run.options().names().contains(feed.name()) || feeds.byName().size() == 1;
       Capture capture =
           new Capture(
@@ -318,7 +319,7 @@ final class Capture {
             ? scope.keys().stream().map(feed.source()::spell).toList()
             : List.of();
     long held =
-        new Deletions(run, recorder, compared.sightings)
+        new Deletions(run, feed.deleteGuard(), recorder, compared.sightings)
             .settle(
                 feed.name(),
                 new Deletions.Evidence(

@@ -20,6 +20,7 @@ final class Deletions {
   private static final String SLOT = "slot";
 
   private final Run run;
+  private final DeleteGuard guard;
   private final Recorder recorder;
   private final Sightings sightings;
 
@@ -34,7 +35,8 @@ final class Deletions {
       boolean rekeyed,
       boolean anyRejected) {}
 
-  Deletions(Run run, Recorder recorder, Sightings sightings) {
+  Deletions(Run run, DeleteGuard guard, Recorder recorder, Sightings sightings) {
+    this.guard = guard;
     this.run = run;
     this.recorder = recorder;
     this.sightings = sightings;
@@ -124,11 +126,11 @@ final class Deletions {
     } else if (evidence.rekeyed()) {
       // Every old key goes, so what counts is how many records the feed would lose.
       long remaining = recorder.state.liveRecords - gone;
-      return DeleteGuard.tooMany(gone - remaining, Math.max(gone, 1));
+      return guard.tooMany(gone - remaining, Math.max(gone, 1));
     } else if (evidence.cutShort()) {
       return Optional.of("the file looks cut short");
     }
-    return DeleteGuard.tooMany(gone, recorder.recordsBefore);
+    return guard.tooMany(gone, recorder.recordsBefore);
   }
 
   private void hold(int slot, String doubt) {

@@ -27,6 +27,7 @@ import org.trueup.engine.mapping.Lookups;
 import org.trueup.engine.mapping.Mapper;
 import org.trueup.engine.mapping.Mapping;
 import org.trueup.engine.mapping.Surroundings;
+import org.trueup.engine.run.DeleteGuard;
 import org.trueup.engine.steps.Steps;
 import org.trueup.engine.triggers.Schedule;
 import org.trueup.engine.triggers.Webhook;
@@ -57,6 +58,10 @@ public record Feed(
           "complete",
           "Whether a read holds every record, so that a missing one is deleted. The default depends on the source.");
 
+  public static final Setting<String> RENAMED_FROM =
+      Setting.text(
+          "renamed-from", "The feed's former name. Its history and its targets' items go with it.");
+
   public static final Setting<Map<String, Settings>> FEEDS =
       Setting.mapOf(
               Setting.group(
@@ -70,6 +75,8 @@ public record Feed(
                       Mapping.DELETED_WHEN,
                       Mapping.PATCH,
                       COMPLETE,
+                      DeleteGuard.MAX_DELETES,
+                      RENAMED_FROM,
                       Grouping.SETTING,
                       Hints.SETTING,
                       Steps.SETTING,
@@ -82,6 +89,7 @@ public record Feed(
     // Only a server needs them, but a wrong one must show in any check.
     Schedule.ofSweeps(section);
     Schedule.ofFullSweeps(section);
+    DeleteGuard.of(section);
     Optional<Grouping> grouping = section.find(Grouping.SETTING).map(Grouping::new);
     if (grouping.isPresent() && source.bringsMessages()) {
       throw section.error(
@@ -110,6 +118,10 @@ public record Feed(
                 + mapping.signature()
                 + catalog.signature()),
         new Subscribers());
+  }
+
+  public DeleteGuard deleteGuard() {
+    return DeleteGuard.of(section);
   }
 
   public Optional<TopicPart> partition() {

@@ -90,7 +90,7 @@ public final class Audit {
     Problems problems =
         run.ledger().problems(lane.subscription, lane.route.feed().name(), lane.route.name());
     problems.removeAll(Problem.Kind.DRIFT);
-    if (lane.route.verification().isPresent()) {
+    if (lane.route.verification().schedule().isPresent()) {
       drift.first().stream()
           .limit(MOST_PROBLEMS)
           .forEach(

@@ -25,7 +25,6 @@ import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.Holdings;
 import org.trueup.engine.ledger.ItemLinks;
 import org.trueup.engine.ledger.Lease;
-import org.trueup.engine.ledger.Marks;
 import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.ledger.Subscription;
 import org.trueup.engine.run.Handoff;
@@ -55,6 +54,7 @@ public final class Delivery {
   private final Destination remote;
   private final Strays strays;
   private final Optional<SharedClaims> shared;
+  private final DriftCheck driftCheck;
   private boolean started;
 
   /**
@@ -80,6 +80,7 @@ public final class Delivery {
     this.handoffs = handoffs;
     target = routes.get(0).target();
     tally = new Tally(run);
+    driftCheck = new DriftCheck(run, this.routes, configured, tally);
     strays = new Strays(run.ledger());
     shared =
         routes
@@ -160,8 +161,9 @@ public final class Delivery {
     while (true) {
       long deliveredBefore = tally.total();
       try {
-        attempt();
-        return Optional.empty();
+        if (!attempt()) {
+          return Optional.empty();
+        }
       } catch (SharedClaims.Taken e) {
         // The next attempt knows whose the items are.
       } catch (RuntimeException e) {
@@ -203,8 +205,10 @@ public final class Delivery {
 
   /**
    * Starts from the ledger alone, so that trying again is no different from running after a crash.
+   * It returns whether the target was then found to need more.
    */
-  private void attempt() {
+  private boolean attempt() {
+    routes.forEach(route -> run.requireInForce("target " + route.name()));
     List<Lane> lanes = routes.stream().map(route -> new Lane(run, route)).toList();
     lanes.forEach(lane -> lane.subscription.configuration = run.configuration());
     if (!started
@@ -214,23 +218,7 @@ public final class Delivery {
       run.ledger().transaction(() -> lanes.forEach(Lane::save));
     }
     started = true;
-    if (shared.isPresent()) {
-      refillIfRemade(lanes);
-    } else if ((target instanceof ExportTarget
-            || lanes.stream().anyMatch(lane -> lane.holdings.size() > 0))
-        && target.missing()) {
-      List<Lane> all =
-          Stream.concat(
-                  lanes.stream(),
-                  configured.stream()
-                      .filter(
-                          route ->
-                              routes.stream().noneMatch(own -> own.name().equals(route.name())))
-                      .map(route -> new Lane(run, route)))
-              .toList();
-      all.forEach(Lane::forgetAll);
-      run.ledger().transaction(() -> all.forEach(Lane::save));
-    }
+    driftCheck.beforeDelivery(lanes);
     if (target instanceof ExportTarget export) {
       awaitCapture();
       lanes.forEach(Lane::refresh);
@@ -240,25 +228,7 @@ public final class Delivery {
     } else {
       deliverKeyed(lanes);
     }
-  }
-
-  /** The first partition to miss a table makes it again, so it must leave word for the others. */
-  private void refillIfRemade(List<Lane> lanes) {
-    Marks marks = run.ledger().marks();
-    if (target.missing()) {
-      marks.addRemake(target.destination());
-    }
-    long remakes = marks.remakes(target.destination());
-    String own = chosen.get(0).lease();
-    if (marks.remakes(own) != remakes) {
-      lanes.forEach(Lane::republish);
-      run.ledger()
-          .transaction(
-              () -> {
-                lanes.forEach(Lane::save);
-                marks.setRemakes(own, remakes);
-              });
-    }
+    return driftCheck.afterDelivery(lanes);
   }
 
   private void publish(Lane lane) {

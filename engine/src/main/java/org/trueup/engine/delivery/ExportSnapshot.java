@@ -20,7 +20,6 @@ import org.trueup.api.Values;
 import org.trueup.engine.ledger.Change;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.Holdings;
-import org.trueup.engine.run.DeleteGuard;
 
 /** The parts of one export, as a document's composer sees them. */
 final class ExportSnapshot implements Snapshot {
@@ -107,7 +106,8 @@ final class ExportSnapshot implements Snapshot {
               .sorted()
               .toList();
       long had = part.lane.holdings.count();
-      if (lost.size() * 2L > had || DeleteGuard.tooMany(lost.size(), had).isPresent()) {
+      if (lost.size() * 2L > had
+          || part.lane.route.feed().deleteGuard().tooMany(lost.size(), had).isPresent()) {
         Flaw why = requireNonNull(feed.getValue().get(lost.get(0)));
         return Optional.of(
             "%s of the %s records of '%s' would be left out, such as %s (%s)"

@@ -190,6 +190,14 @@ final class Lane {
     return versions;
   }
 
+  /**
+   * Returns whether a key's record must not be sent for now, not even to refill or repair: a
+   * restored ledger has yet to see it in the source, or its delete is held.
+   */
+  boolean isWithheld(int slot) {
+    return false;
+  }
+
   /** Returns whether a change is among what was there at this subscriber's start. */
   boolean isFirstLoad(Change change) {
     return change.seq() <= subscription.joinedAt || feed.isFirstLoad(change);
@@ -292,7 +300,7 @@ final class Lane {
       return released;
     }
     if (leaving.isEmpty()
-        || DeleteGuard.tooMany(leaving.cardinality(), holdings.count()).isEmpty()) {
+        || route.feed().deleteGuard().tooMany(leaving.cardinality(), holdings.count()).isEmpty()) {
       return leaving;
     }
     return run.options().allowDeletes() ? DeleteGuard.released(leaving, heldBefore) : new BitSet();

@@ -45,7 +45,7 @@ public record Route(
     Policy policy,
     Staging staging,
     Optional<Schedule> schedule,
-    Optional<Verification> verification,
+    Verification verification,
     long definition) {
   private static final Setting<String> FEED =
       Setting.text("feed", "The feed to deliver. It may be left out if there is only one.");
@@ -141,7 +141,7 @@ public record Route(
               Policy.of(section, target, feedName, feedNames, staging.writesBack()),
               staging,
               section.find(Schedule.OF_TARGET).map(Schedule::of),
-              section.find(Verification.SETTING).map(Verification::of),
+              Verification.of(section),
               Hashes.text(
                   section.signature(TO)
                       + Policy.signature(section)
@@ -151,16 +151,7 @@ public record Route(
                       + catalog.signature())));
     }
     routes.forEach(route -> route.requireFitForPartitions(section));
-    Optional<String> obstacle =
-        routes.stream()
-            .filter(route -> route.verification().isPresent())
-            .flatMap(route -> Verification.obstacle(route).stream())
-            .findFirst();
-    if (obstacle.isPresent()) {
-      throw section.error(
-          Verification.SETTING,
-          "The target '%s' cannot be verified. %s".formatted(name, obstacle.get()));
-    }
+    routes.forEach(route -> route.verification().requirePossible(route, section));
     return routes;
   }
 

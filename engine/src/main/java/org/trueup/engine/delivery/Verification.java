@@ -6,7 +6,7 @@ import org.trueup.api.Settings;
 import org.trueup.engine.triggers.Schedule;
 
 /** When a server verifies a target, and whether it mends what it finds. */
-public record Verification(Schedule schedule, boolean repairs) {
+public record Verification(Optional<Schedule> schedule, boolean repairs) {
   private static final Setting<Boolean> REPAIR =
       Setting.bool("repair", "Whether to mend what is found.").orElse(false);
   static final Setting<Settings> SETTING =
@@ -16,8 +16,19 @@ public record Verification(Schedule schedule, boolean repairs) {
               Schedule.keysWith(REPAIR))
           .shorthand();
 
-  static Verification of(Settings settings) {
-    return new Verification(Schedule.of(settings), settings.get(REPAIR));
+  static Verification of(Settings target) {
+    Optional<Settings> settings = target.find(SETTING);
+    return new Verification(
+        settings.map(Schedule::of), settings.map(own -> own.get(REPAIR)).orElse(false));
+  }
+
+  void requirePossible(Route route, Settings target) {
+    Optional<String> obstacle = schedule.flatMap(unused -> obstacle(route));
+    if (obstacle.isPresent()) {
+      throw target.error(
+          SETTING,
+          "The target '%s' cannot be verified. %s".formatted(route.name(), obstacle.get()));
+    }
   }
 
   /** Returns why a route cannot be verified, if it cannot. */

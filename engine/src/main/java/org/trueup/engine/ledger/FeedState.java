@@ -2,6 +2,7 @@ package org.trueup.engine.ledger;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,9 @@ public final class FeedState {
 
   /** Set by a restore. It is added to the versions that events show, and makes their ids new. */
   public long versionBase;
+
+  /** The keys of which a restored ledger knows only what its backup said. A read clears them. */
+  public BitSet unconfirmed;
 
   public long keyDefinition;
 
@@ -83,6 +87,7 @@ public final class FeedState {
     pruned = stored.get("pruned", 0L);
     liveRecords = stored.get("liveRecords", 0L);
     versionBase = stored.get("versionBase", 0L);
+    unconfirmed = stored.bits("unconfirmed");
     keyDefinition = stored.get("keyDefinition", 0L);
     definition = stored.get("definition", 0L);
     mappingEpoch = stored.get("mappingEpoch", 0L);
@@ -143,6 +148,7 @@ public final class FeedState {
         .put("pruned", pruned)
         .put("liveRecords", liveRecords)
         .put("versionBase", versionBase)
+        .put("unconfirmed", unconfirmed)
         .put("keyDefinition", keyDefinition)
         .put("definition", definition)
         .put("mappingEpoch", mappingEpoch)

@@ -78,6 +78,15 @@ public final class Inbox {
         entry.id());
   }
 
+  /** Has the entries that were received while the clock was ahead wait from now. */
+  public void restartFutureWaits(Instant now) {
+    db.update(
+        "UPDATE inbox SET received = ?, due = 0 WHERE feed = ? AND received > ?",
+        now.toEpochMilli(),
+        feed,
+        now.toEpochMilli());
+  }
+
   public void remove(Entry entry) {
     db.update("DELETE FROM inbox WHERE feed = ? AND id = ?", feed, entry.id());
   }

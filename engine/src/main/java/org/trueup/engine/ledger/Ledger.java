@@ -183,6 +183,15 @@ public final class Ledger implements AutoCloseable {
         new StoredState().bytes());
   }
 
+  /** Returns the name of every feed that it knows, of any configuration. */
+  public List<String> feedNames() {
+    return db.list("SELECT name FROM feeds ORDER BY id", row -> row.getString(1));
+  }
+
+  public void renameFeed(FeedState feed, String name) {
+    db.update("UPDATE feeds SET name = ? WHERE id = ?", name, feed.id);
+  }
+
   public void save(FeedState feed) {
     db.update("UPDATE feeds SET state = ? WHERE id = ?", feed.bytes(), feed.id);
   }
@@ -260,6 +269,21 @@ public final class Ledger implements AutoCloseable {
         new StoredState().put("joinedAt", feed.head).bytes());
   }
 
+  /** Returns every destination that has a subscription. */
+  public List<String> destinations() {
+    return db
+        .list("SELECT destination FROM subscriptions ORDER BY id", row -> row.getString(1))
+        .stream()
+        .distinct()
+        .toList();
+  }
+
+  /** Files a subscription under a destination that has none to its feed. */
+  public void moveSubscription(Subscription subscription, String destination) {
+    db.update(
+        "UPDATE subscriptions SET destination = ? WHERE id = ?", destination, subscription.id);
+  }
+
   public void save(Subscription subscription) {
     db.update(
         "UPDATE subscriptions SET state = ? WHERE id = ?", subscription.bytes(), subscription.id);
@@ -287,6 +311,15 @@ public final class Ledger implements AutoCloseable {
 
   public Audit audit() {
     return new Audit(db, mask);
+  }
+
+  public KeyValues keyValues(String owner) {
+    return new KeyValues(db, owner);
+  }
+
+  /** Loads some numbers for each slot. Only the holder of one lease may edit an owner's. */
+  public SlotTable slotTable(String owner, int width) {
+    return new SlotTable(db, owner, width);
   }
 
   public Marks marks() {

@@ -59,6 +59,9 @@ final class Migrations {
         field TEXT NOT NULL, value TEXT NOT NULL, reason TEXT NOT NULL, kept BLOB,
         PRIMARY KEY (feed, subscription, ref));
       CREATE INDEX problems_kind ON problems (feed, subscription, kind)
+      """,
+          """
+      CREATE TABLE key_values (owner TEXT NOT NULL, name TEXT NOT NULL, content BLOB NOT NULL, PRIMARY KEY (owner, name))
       """);
 
   private Migrations() {}

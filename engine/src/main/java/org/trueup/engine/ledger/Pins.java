@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -45,6 +46,11 @@ public final class Pins {
       edits.add(() -> db.update("DELETE FROM pins WHERE feed = ? AND slot = ?", feed, slot));
     }
     return pinned != null && pinned == fingerprint;
+  }
+
+  /** Returns whether a record is pinned to just this, and changes nothing. */
+  public boolean isPinnedTo(int slot, long fingerprint) {
+    return Objects.equals(fingerprints.get(slot), fingerprint);
   }
 
   public Set<Integer> slots() {

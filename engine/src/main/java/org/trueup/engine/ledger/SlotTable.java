@@ -12,7 +12,7 @@ import java.util.Optional;
  * Numbers for each slot, held in memory and stored as a log of packed edits. Half a million slots
  * load in milliseconds, and an edit appends rather than dirtying a page of an index.
  */
-final class SlotTable {
+public final class SlotTable {
   private static final int SLOTS_IN_PART = 8192;
 
   private static final int PARTS_AT_ONCE = 32;
@@ -111,15 +111,15 @@ final class SlotTable {
   }
 
   /** Returns one more than the highest slot that was ever set. */
-  int size() {
+  public int size() {
     return size;
   }
 
-  long get(int slot, int column) {
+  public long get(int slot, int column) {
     return values.get(slot, column);
   }
 
-  void set(int slot, int column, long value) {
+  public void set(int slot, int column, long value) {
     values.set(slot, column, value);
     edited.set(slot);
     size = Math.max(size, slot + 1);
@@ -145,7 +145,7 @@ final class SlotTable {
   }
 
   /** Stores the edits, as one entry a slot if the log has grown by half. */
-  void saveCompactly() {
+  public void saveCompactly() {
     if (logged + edited.cardinality() > size + size / 2 + 100) {
       db.update("DELETE FROM slots WHERE owner = ?", owner);
       edited.set(0, size);

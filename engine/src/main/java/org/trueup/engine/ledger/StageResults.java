@@ -76,6 +76,15 @@ public final class StageResults {
         subscription);
   }
 
+  /** Brings deadlines forward that were set while the clock was ahead. */
+  public void limitDeadlines(Instant latest) {
+    db.update(
+        "UPDATE progress SET deadline = ? WHERE subscription = ? AND done < awaited AND deadline > ?",
+        latest.toEpochMilli(),
+        subscription,
+        latest.toEpochMilli());
+  }
+
   public Map<String, @Nullable Object> reply(String key) {
     return db.first(
             "SELECT reply FROM progress WHERE subscription = ? AND record_key = ? AND reply IS NOT NULL",

@@ -1,7 +1,10 @@
 package org.trueup.engine.ledger;
 
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -24,6 +27,14 @@ final class StoredState {
 
   Optional<Instant> time(String name) {
     return Optional.ofNullable((Instant) values.get(name));
+  }
+
+  BitSet bits(String name) {
+    return BitSet.valueOf(get(name, List.<Long>of()).stream().mapToLong(Long::longValue).toArray());
+  }
+
+  StoredState put(String name, BitSet bits) {
+    return put(name, Arrays.stream(bits.toLongArray()).boxed().toList());
   }
 
   StoredState put(String name, Object value) {

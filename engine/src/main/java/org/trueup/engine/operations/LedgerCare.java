@@ -7,15 +7,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.trueup.api.SyncException;
-import org.trueup.engine.delivery.Delivery;
 import org.trueup.engine.delivery.Route;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.FeedState;
@@ -33,9 +30,6 @@ import org.trueup.engine.run.RunOptions;
 public final class LedgerCare {
   /** One record's item at one target. The id is empty where the target has none of its own. */
   public record Item(String feed, String key, String target, String id) {}
-
-  /** Recent, so that versions fit a subscriber's 32-bit column. */
-  private static final Instant VERSION_EPOCH = Instant.parse("2025-01-01T00:00:00Z");
 
   private final Runs runs;
   private final Project project;
@@ -82,22 +76,7 @@ public final class LedgerCare {
         throw SyncException.configuration(
             file + " knows none of this configuration's feeds. Name a backup of its own ledger.");
       }
-      Run run = runs.start(backup, RunOptions.DEFAULT, Run.Purpose.SYNC);
-      Delivery.republishLater(run, project.routes());
-      for (Route route : project.routes()) {
-        backup
-            .results(backup.subscription(route.destination(), backup.feed(route.feed().name())))
-            .awaitAgain();
-      }
-      for (String name : project.feeds().byName().keySet()) {
-        FeedState feed = backup.feed(name);
-        feed.cursor = feed.stamp = "";
-        feed.midRead = true;
-        // Subscribers have seen later versions than the backup knows, and the clock outruns any
-        // key.
-        feed.versionBase = Duration.between(VERSION_EPOCH, run.clock().instant()).toSeconds();
-        backup.save(feed);
-      }
+      RestoredLedger.prepare(runs.start(backup, RunOptions.DEFAULT, Run.Purpose.SYNC), project);
       backup.marks().setMoved(false);
       alone(ledger, () -> ledger.replaceWith(backup));
     }

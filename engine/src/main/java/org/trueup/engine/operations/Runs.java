@@ -54,13 +54,7 @@ public record Runs(Project project, Clock clock, Progress progress) {
     long[] number = {0};
     ledger.transaction(
         () -> {
-          project.feeds().byName().keySet().forEach(ledger::addFeed);
-          project
-              .routes()
-              .forEach(
-                  route ->
-                      ledger.addSubscription(
-                          route.destination(), ledger.feed(route.feed().name())));
+          new Registration(project, ledger).apply(options);
           number[0] = ledger.startRun(clock.instant(), clock.instant().minus(project.history()));
           ledger.runs().setTrigger(number[0], trigger);
         });

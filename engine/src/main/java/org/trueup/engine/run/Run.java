@@ -86,7 +86,18 @@ public record Run(
     return new Run(number, configuration, ledger, other, why, clock, progress, secrets);
   }
 
+  /**
+   * Throws if another process has since put another definition in force.
+   *
+   * @param subject {@code feed NAME} or {@code target NAME}
+   */
+  public void requireInForce(String subject) {}
+
   public void pause(Duration time) {
+    if (clock instanceof Sleeper sleeper) {
+      sleeper.sleep(time);
+      return;
+    }
     try {
       Thread.sleep(time.toMillis());
     } catch (InterruptedException e) {

@@ -89,6 +89,7 @@ public final class Service implements AutoCloseable {
       routes
           .get(0)
           .verification()
+          .schedule()
           .ifPresent(when -> writers.add(new VerifyWorker(shift, routes, when)));
     }
     observers.add(new Bookkeeper(shift));

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import org.trueup.api.SyncException;
 import org.trueup.engine.delivery.Route;
-import org.trueup.engine.delivery.Verification;
 import org.trueup.engine.operations.Verify;
+import org.trueup.engine.triggers.Schedule;
 import org.trueup.engine.triggers.Timer;
 
 /** Verifies one target on its schedule. */
@@ -16,13 +16,12 @@ final class VerifyWorker extends Worker {
   private final boolean repairs;
   private final Timer timer;
 
-  VerifyWorker(Shift shift, List<Route> routes, Verification verification) {
+  VerifyWorker(Shift shift, List<Route> routes, Schedule schedule) {
     super(shift, "verify", routes.get(0).name());
     this.routes = routes;
     target = routes.get(0).name();
-    repairs = verification.repairs();
-    timer =
-        new Timer(shift.ledger.marks(), "verify " + target, verification.schedule(), shift.now());
+    repairs = routes.get(0).verification().repairs();
+    timer = new Timer(shift.ledger.marks(), "verify " + target, schedule, shift.now());
   }
 
   @Override
