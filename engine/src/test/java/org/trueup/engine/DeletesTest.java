@@ -21,8 +21,16 @@ import org.trueup.engine.run.RunOptions;
 
 class DeletesTest extends World {
   @ParameterizedTest
-  @CsvSource({"200, 20, 0", "200, 21, 21", "20, 10, 0", "20, 11, 11"})
-  void holdsMoreThanTenThatAreMoreThanATenth(int records, int missing, int held) {
+  @CsvSource({
+    "200, 20, 0",
+    "200, 21, 21",
+    "30, 10, 0",
+    "30, 11, 11",
+    "14, 5, 5",
+    "15, 5, 0",
+    "5, 4, 0"
+  })
+  void holdsMoreThanTenAndATenthOrFiveAndAThird(int records, int missing, int held) {
     source.products(0, records);
     run();
     source.products(missing, records);

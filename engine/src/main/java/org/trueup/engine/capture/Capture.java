@@ -46,6 +46,7 @@ final class Capture {
   private final Handoff handoff;
   private final FeedState state;
   private final Problems problems;
+  private final Confirmation confirmation;
   private final Surroundings around;
   private final RunOptions.Scope scope;
   private final boolean rekeyed;
@@ -68,9 +69,13 @@ final class Capture {
     this.handoff = handoff;
     state = run.ledger().feed(feed.name());
     problems = run.ledger().problems(state, feed.name());
+    confirmation = new Confirmation(run.ledger(), feeds, feed, state);
     around =
         new Surroundings(
-            feeds.in(run.ledger()), run.clock().instant(), run.rehearsal(), Optional.empty());
+            confirmation.watching(feeds.in(run.ledger())),
+            run.clock().instant(),
+            run.rehearsal(),
+            Optional.empty());
     rekeyed = feed.isRekeyed(state);
     sameMapping = state.definition == feed.definition();
     lookedUp =
@@ -98,6 +103,9 @@ final class Capture {
         capture.problems.removeAll(Problem.Kind.MALFORMED);
         run.ledger().transaction(capture.problems::save);
       }
+      if (run.options().republish() && run.purpose() != Run.Purpose.FOLLOW) {
+        capture.trustBackup();
+      }
       if (feed.hints().isEmpty() || !capture.scope.isEverything()) {
         return capture.attempt(capture::capture);
       }
@@ -110,6 +118,28 @@ final class Capture {
           : new HintedCapture(run, feed, feed.hints().orElseThrow(), capture::captureKeys)
               .drain(whole);
     }
+  }
+
+  /** A person who republishes vouches for the records, even if no read can confirm them. */
+  private void trustBackup() {
+    if (state.unconfirmed.isEmpty()) {
+      return;
+    } else if (run.options().scope().isEverything()) {
+      state.unconfirmed.clear();
+    } else {
+      state.unconfirmed.andNot(namedSlots(run.ledger().index(state)));
+    }
+    run.ledger().save(state);
+    handoff.committed();
+  }
+
+  private BitSet namedSlots(FeedIndex index) {
+    BitSet slots = new BitSet();
+    scope.keys().stream()
+        .mapToInt(key -> index.slotOf(Values.key(feed.source().spell(key))))
+        .filter(slot -> slot != FeedIndex.NONE)
+        .forEach(slots::set);
+    return slots;
   }
 
   /** Returns whether it takes more than the records that messages name to be in step. */
@@ -206,6 +236,7 @@ final class Capture {
       if (!full
           && feed.mapping().steps().isPure()
           && read.stamp().filter(state.stamp::equals).isPresent()
+          && (state.unconfirmed.isEmpty() || feeds.inputsOf(feed).findAny().isEmpty())
           && problems.total() == 0) {
         return untouched();
       }
@@ -300,6 +331,7 @@ final class Capture {
     boolean mayBeCut = complete && read.ordered() && !rekeyed;
     last.ifPresent(row -> takeLast(row, mayBeCut && !read.endedCleanly(), mapper, compared));
     compared.finish();
+    confirmation.endOfSource();
     boolean empty = rows == 0 && !messages && coverage != Read.Coverage.NAMED_KEYS;
     warn(coverage, mapper, compared);
     if (complete) {
@@ -318,12 +350,14 @@ final class Capture {
         coverage == Read.Coverage.NAMED_KEYS && feed.sharesKeysWithSource()
             ? scope.keys().stream().map(feed.source()::spell).toList()
             : List.of();
-    long held =
+    Deletions.Result deletes =
         new Deletions(run, feed.deleteGuard(), recorder, compared.sightings)
             .settle(
                 feed.name(),
                 new Deletions.Evidence(
                     complete, asked, empty, cutShort, rekeyed, compared.rejected > 0));
+    long held = deletes.held().cardinality();
+    confirmation.settle(deletes, compared.contradicted);
 
     if (run.options().republish()
         && (!scope.isEverything() || run.purpose() == Run.Purpose.FOLLOW)) {
@@ -371,10 +405,7 @@ final class Capture {
         coverage == Read.Coverage.NAMED_KEYS || !scope.trees().isEmpty()
             ? compared.sightings.seen
             : new BitSet());
-    scope.keys().stream()
-        .mapToInt(key -> index.slotOf(Values.key(feed.source().spell(key))))
-        .filter(slot -> slot != FeedIndex.NONE)
-        .forEach(slots::set);
+    slots.or(namedSlots(index));
     for (String destination : feed.subscribers().destinations) {
       Dues dues = run.ledger().dues(run.ledger().subscription(destination, state));
       compared.recorder.withCommit(() -> slots.stream().forEach(dues::resend));
@@ -384,7 +415,13 @@ final class Capture {
   private Comparison start(Mapper mapper, long salt, boolean ordered, boolean partial) {
     comparison =
         new Comparison(
-            run, new Recorder(run, state, problems, handoff), mapper, salt, ordered, partial);
+            run,
+            new Recorder(run, state, problems, handoff),
+            confirmation,
+            mapper,
+            salt,
+            ordered,
+            partial);
     return comparison;
   }
 

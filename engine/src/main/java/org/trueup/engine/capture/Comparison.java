@@ -34,17 +34,21 @@ final class Comparison {
 
   final Recorder recorder;
   final Sightings sightings = new Sightings();
+
+  /** Keys that an unordered source has twice, with different values. */
+  final BitSet contradicted = new BitSet();
+
   long unchanged;
   long filtered;
   long rejected;
   long waiting;
 
   private final FeedIndex index;
+  private final Confirmation confirmation;
   private final Mapper mapper;
   private final long salt;
   private final boolean ordered;
   private final Stage stage;
-  private final BitSet contradicted = new BitSet();
   private final List<Row> undecided = new ArrayList<>();
   private final boolean hadProblems;
 
@@ -69,8 +73,14 @@ final class Comparison {
    * @param partial whether the read leaves out rows that earlier reads saw
    */
   Comparison(
-      Run run, Recorder recorder, Mapper mapper, long salt, boolean ordered, boolean partial) {
-
+      Run run,
+      Recorder recorder,
+      Confirmation confirmation,
+      Mapper mapper,
+      long salt,
+      boolean ordered,
+      boolean partial) {
+    this.confirmation = confirmation;
     this.recorder = recorder;
     this.mapper = mapper;
     this.salt = salt;
@@ -139,6 +149,7 @@ final class Comparison {
       }
     }
     if (row.deletes().isPresent() && !key.isEmpty()) {
+      confirmation.begin(row);
       mark(row, key);
     } else {
       compare(row);
@@ -163,11 +174,12 @@ final class Comparison {
     long own = row.digest();
     long digest = own == 0 ? 0 : Hashes.pair(own, salt);
     int slot = digest == 0 ? FeedIndex.NONE : index.slotOfDigest(digest);
-    if (slot != FeedIndex.NONE && !sightings.seen.get(slot)) {
+    if (slot != FeedIndex.NONE && !sightings.seen.get(slot) && !confirmation.awaits(slot)) {
       sightings.see(slot, row);
       unchanged++;
       partial = true;
     } else {
+      confirmation.begin(row);
       mapAndCompare(mapper.isPatch() && row.flaw().isEmpty() ? patched(row) : row, digest);
     }
   }
@@ -176,6 +188,9 @@ final class Comparison {
     Map<String, @Nullable Object> fields = mapper.respell(patch.fields());
     Map<String, @Nullable Object> stored =
         mapper.respell(recorder.sourceRows.fields(mapper.keyOf(fields)));
+    if (!Patches.replacesAll(stored, fields)) {
+      confirmation.usedStored();
+    }
     return Patches.merge(
         stored, precedence.map(turn -> turn.claimParts(fields, stored)).orElse(fields), patch);
   }
@@ -220,6 +235,7 @@ final class Comparison {
     }
     if (recorder.pins.holds(slot, body.fingerprint())) {
       sightings.see(slot, key, row, body.fingerprint());
+      confirmation.gave(slot);
       unchanged++;
       return;
     }
@@ -231,6 +247,7 @@ final class Comparison {
     }
     slot = slot == FeedIndex.NONE ? index.add(key) : slot;
     sightings.see(slot, row);
+    confirmation.gave(slot);
     remember(key, row);
     if (same) {
       index.setDigest(slot, digest);
@@ -283,7 +300,9 @@ final class Comparison {
     if (precedence.filter(turn -> !turn.claimWhole()).isPresent()) {
       unchanged++;
       return;
-    } else if (messages && index.isLive(slot)) {
+    }
+    confirmation.gaveDelete(slot);
+    if (messages && index.isLive(slot)) {
       sightings.see(slot, row);
       if (!recorder.pins.holds(slot, Pins.GONE)) {
         recorder.delete(slot, Change.Place.NONE);
@@ -312,6 +331,7 @@ final class Comparison {
     int slot = key.isEmpty() ? FeedIndex.NONE : index.slotOf(key);
     if (slot != FeedIndex.NONE) {
       sightings.filtered.set(slot);
+      confirmation.gave(slot);
     } else if (hadProblems || recorder.state.keepsRows) {
       leftOut.add(key);
     }

@@ -35,6 +35,14 @@ final class Deletions {
       boolean rekeyed,
       boolean anyRejected) {}
 
+  /**
+   * What became of the deletes.
+   *
+   * @param absent the keys that the source is proven to lack, whether or not they had a record
+   * @param deletedAsAbsent those of them whose records this read deleted
+   */
+  record Result(BitSet held, BitSet absent, BitSet deletedAsAbsent) {}
+
   Deletions(Run run, DeleteGuard guard, Recorder recorder, Sightings sightings) {
     this.guard = guard;
     this.run = run;
@@ -51,9 +59,10 @@ final class Deletions {
     }
   }
 
-  /** Deletes what is proven gone, and returns how many deletes are now held. */
-  long settle(String feed, Evidence evidence) {
-    BitSet gone = gone(evidence);
+  /** Deletes what is proven gone, and holds what is in doubt. */
+  Result settle(String feed, Evidence evidence) {
+    BitSet absent = absent(evidence);
+    BitSet gone = gone(absent);
     Optional<BitSet> approved = run.options().approval().of(feed, "");
     Optional<String> doubt =
         doubt(evidence, gone.cardinality())
@@ -89,18 +98,28 @@ final class Deletions {
     held.stream()
         .filter(slot -> !alreadyHeld.get(slot))
         .forEach(slot -> hold(slot, doubt.orElseThrow()));
-    return held.cardinality();
+    going.and(absent);
+    return new Result(held, doubt.isPresent() ? going : absent, going);
   }
 
-  private BitSet gone(Evidence evidence) {
-    BitSet gone = (BitSet) sightings.filtered.clone();
+  private BitSet absent(Evidence evidence) {
+    BitSet absent = new BitSet();
     if (evidence.complete() || evidence.rekeyed()) {
-      gone.set(0, recorder.index.size());
+      absent.set(0, recorder.index.size());
     }
     evidence.askedKeys().stream()
         .mapToInt(key -> recorder.index.slotOf(Values.key(key)))
         .filter(slot -> slot != FeedIndex.NONE)
-        .forEach(gone::set);
+        .forEach(absent::set);
+    absent.andNot(sightings.seen);
+    absent.andNot(sightings.marked);
+    absent.andNot(sightings.filtered);
+    return absent;
+  }
+
+  private BitSet gone(BitSet absent) {
+    BitSet gone = (BitSet) sightings.filtered.clone();
+    gone.or(absent);
     gone.andNot(sightings.seen);
     gone.andNot(sightings.marked);
     for (int slot : recorder.pins.slots()) {

@@ -62,6 +62,11 @@ final class FeedRead implements Read {
     }
   }
 
+  /** Returns the slot that a row has in the feed that was read. */
+  static int slotOf(Row row) {
+    return (int) row.line() - 1;
+  }
+
   @Override
   public Coverage coverage() {
     return Coverage.COMPLETE;

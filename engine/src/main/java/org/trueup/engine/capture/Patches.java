@@ -16,6 +16,17 @@ final class Patches {
     return Row.of(place.origin(), place.line(), merged(earlier, patch));
   }
 
+  /** Returns whether a patch sets every value that the rows before it had. */
+  static boolean replacesAll(Map<?, ?> earlier, Map<?, ?> patch) {
+    return earlier.entrySet().stream()
+        .allMatch(
+            old ->
+                patch.get(old.getKey()) instanceof Map<?, ?> inner
+                        && old.getValue() instanceof Map<?, ?> parts
+                    ? replacesAll(parts, inner)
+                    : patch.containsKey(old.getKey()));
+  }
+
   /** An object is patched name by name; anything else, null included, is replaced. */
   private static Map<String, @Nullable Object> merged(Map<?, ?> earlier, Map<?, ?> patch) {
     Map<String, @Nullable Object> merged = new LinkedHashMap<>();
