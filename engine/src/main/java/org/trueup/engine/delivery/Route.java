@@ -36,6 +36,7 @@ import org.trueup.engine.triggers.Schedule;
  *
  * @param mapping the target's own fields and filter, with its match as the key
  * @param definition changes with the target's fields, filter or options
+ * @param inputs the feeds that its feed reads or looks into, directly or through others
  */
 public record Route(
     String name,
@@ -46,7 +47,33 @@ public record Route(
     Staging staging,
     Optional<Schedule> schedule,
     Verification verification,
-    long definition) {
+    long definition,
+    Address address,
+    List<Feed> inputs) {
+  Route(
+      String name,
+      Feed feed,
+      Target target,
+      Mapping mapping,
+      Policy policy,
+      Staging staging,
+      Optional<Schedule> schedule,
+      Verification verification,
+      long definition) {
+    this(
+        name,
+        feed,
+        target,
+        mapping,
+        policy,
+        staging,
+        schedule,
+        verification,
+        definition,
+        new Address(target.destination(), Optional.empty(), false),
+        List.of());
+  }
+
   private static final Setting<String> FEED =
       Setting.text("feed", "The feed to deliver. It may be left out if there is only one.");
   private static final Setting<List<String>> FEEDS =
@@ -66,7 +93,14 @@ public record Route(
                   "The targets by name: subscribers to one or more feeds.",
                   Stream.of(
                           List.of(
-                              FEED, FEEDS, TO, MATCH, Mapping.FIELDS, Mapping.WHERE, Steps.SETTING),
+                              FEED,
+                              FEEDS,
+                              TO,
+                              Address.DESTINATION,
+                              MATCH,
+                              Mapping.FIELDS,
+                              Mapping.WHERE,
+                              Steps.SETTING),
                           Policy.KEYS,
                           Staging.KEYS,
                           List.of(Verification.SETTING, Schedule.OF_TARGET))
@@ -148,7 +182,13 @@ public record Route(
                       + staging.signature()
                       + mapping.signature()
                       + mapping.key()
-                      + catalog.signature())));
+                      + catalog.signature()),
+              Address.of(section, target),
+              feeds.byName().values().stream()
+                  .filter(
+                      other ->
+                          !other.equals(feed) && feeds.dependantsOf(List.of(other)).contains(feed))
+                  .toList()));
     }
     routes.forEach(route -> route.requireFitForPartitions(section));
     routes.forEach(route -> route.verification().requirePossible(route, section));
@@ -217,7 +257,23 @@ public record Route(
   }
 
   public String destination() {
-    return target.destination();
+    return address.identity();
+  }
+
+  /** Returns this route with something else in its target's place. */
+  Route withTarget(Target standIn) {
+    return new Route(
+        name,
+        feed,
+        standIn,
+        mapping,
+        policy,
+        staging,
+        schedule,
+        verification,
+        definition,
+        address,
+        inputs);
   }
 
   /**

@@ -1,6 +1,9 @@
 package org.trueup.engine.run;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.trueup.api.SyncException;
 
 /**
  * What a run or plan covers.
@@ -13,6 +16,7 @@ import java.util.List;
  * @param rekey accept a changed key definition
  * @param scope the only records to read from a source that can read by key, and to republish
  * @param approval the only held deletes to release
+ * @param addresses by target, what its changed address means
  */
 public record RunOptions(
     List<String> names,
@@ -21,7 +25,16 @@ public record RunOptions(
     boolean allowDeletes,
     boolean rekey,
     Scope scope,
-    Approval approval) {
+    Approval approval,
+    Map<String, NewAddress> addresses) {
+  /** What a person says of the system at a target's new address. */
+  public enum NewAddress {
+    /** It is the same system, which keeps its position, ids and backlog. */
+    MOVED,
+    /** It is another system. */
+    FRESH
+  }
+
   /** Some keys, and some more with all that is below them. None at all stands for every record. */
   public record Scope(List<String> keys, List<String> trees) {
     public static final Scope EVERYTHING = of(List.of());
@@ -50,5 +63,37 @@ public record RunOptions(
       boolean rekey,
       Scope scope) {
     this(names, full, republish, allowDeletes, rekey, scope, Approval.NONE);
+  }
+
+  public RunOptions(
+      List<String> names,
+      boolean full,
+      boolean republish,
+      boolean allowDeletes,
+      boolean rekey,
+      Scope scope,
+      Approval approval) {
+    this(names, full, republish, allowDeletes, rekey, scope, approval, Map.of());
+  }
+
+  /** Returns these options, saying that a target's new address leads to the same system. */
+  public RunOptions moved(String target) {
+    return with(target, NewAddress.MOVED);
+  }
+
+  /** Returns these options, saying that a target's new address leads to another system. */
+  public RunOptions fresh(String target) {
+    return with(target, NewAddress.FRESH);
+  }
+
+  private RunOptions with(String target, NewAddress meaning) {
+    Map<String, NewAddress> all = new HashMap<>(addresses);
+    if (all.getOrDefault(target, meaning) != meaning) {
+      throw SyncException.configuration(
+          "The target '%s' is either --moved or --fresh. Choose one.".formatted(target));
+    }
+    all.put(target, meaning);
+    return new RunOptions(
+        names, full, republish, allowDeletes, rekey, scope, approval, Map.copyOf(all));
   }
 }
