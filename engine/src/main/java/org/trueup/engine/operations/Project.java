@@ -42,6 +42,7 @@ import org.trueup.engine.triggers.AlertRules;
  *
  * @param name tells configurations that share a ledger apart
  * @param history how long replaced versions of a record are kept
+ * @param written gives its files by name, without their secrets
  */
 public record Project(
     String name,
@@ -53,7 +54,10 @@ public record Project(
     Optional<AlertRules> alerts,
     List<Settings> tests,
     Supplier<Format> csv,
-    Secrets secrets) {
+    Secrets secrets,
+    ConfigurationSource source,
+    Supplier<Map<String, String>> written,
+    InForce inForce) {
   private static final String SQLITE = "jdbc:sqlite:";
   private static final Setting<String> URL =
       Setting.text(
@@ -81,6 +85,20 @@ public record Project(
           .toList();
 
   public static Project of(String name, Section root, Catalog catalog, Secrets secrets) {
+    return of(
+        new ConfigurationSource(name, root.folder(), Map.of(), () -> catalog, parser -> root),
+        root,
+        catalog,
+        secrets,
+        Map::of);
+  }
+
+  static Project of(
+      ConfigurationSource source,
+      Section root,
+      Catalog catalog,
+      Secrets secrets,
+      Supplier<Map<String, String>> written) {
     Feeds feeds = new Feeds(root, catalog);
     List<Route> routes = Routes.of(root, feeds, catalog);
     Optional<Settings> ledger = root.find(LEDGER);
@@ -101,7 +119,7 @@ public record Project(
       }
     }
     return new Project(
-        name,
+        source.name(),
         place,
         LedgerPlace.of(requireNonNull(URL.fallback()), root.folder()).orElseThrow(),
         ledger.map(settings -> settings.get(HISTORY)).orElse(requireNonNull(HISTORY.fallback())),
@@ -110,7 +128,10 @@ public record Project(
         root.find(AlertRules.SETTING).map(alerts -> AlertRules.of(alerts, feeds.byName().keySet())),
         root.get(Fixtures.TESTS),
         () -> root.component(Format.class, "csv"),
-        secrets);
+        secrets,
+        source,
+        written,
+        new InForce(source, root, feeds, routes));
   }
 
   /** Prepares a delivery of some routes that share a destination. */

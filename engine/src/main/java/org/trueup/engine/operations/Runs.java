@@ -1,7 +1,9 @@
 package org.trueup.engine.operations;
 
 import java.time.Clock;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.trueup.api.SyncException;
 import org.trueup.engine.ledger.Ledger;
 import org.trueup.engine.run.Progress;
@@ -19,7 +21,7 @@ public record Runs(Project project, Clock clock, Progress progress) {
     }
     Ledger ledger = project.openLedger();
     try {
-      Check.whatChanged(project, ledger, selection, options);
+      Check.whatChanged(project, ledger, project.inForce().partOf(selection, ledger), options);
       return ledger;
     } catch (RuntimeException e) {
       ledger.close();
@@ -54,11 +56,27 @@ public record Runs(Project project, Clock clock, Progress progress) {
     long[] number = {0};
     ledger.transaction(
         () -> {
-          new Registration(project, ledger).apply(options);
+          project
+              .inForce()
+              .establish(ledger, () -> new Registration(project, ledger).apply(options));
           number[0] = ledger.startRun(clock.instant(), clock.instant().minus(project.history()));
           ledger.runs().setTrigger(number[0], trigger);
         });
     return new Run(
-        number[0], project.name(), ledger, options, purpose, clock, progress, project.secrets());
+        number[0],
+        project.name(),
+        ledger,
+        options,
+        purpose,
+        clock,
+        progress,
+        project.secrets(),
+        subject -> refusal(ledger, subject));
+  }
+
+  private Optional<SyncException> refusal(Ledger ledger, String subject) {
+    return project.inForce().outdated(ledger).contains(subject)
+        ? Optional.of(project.inForce().refusal(List.of(subject)))
+        : Optional.empty();
   }
 }

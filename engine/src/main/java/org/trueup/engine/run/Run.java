@@ -3,8 +3,10 @@ package org.trueup.engine.run;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import org.trueup.api.SyncException;
 import org.trueup.engine.config.Secrets;
 import org.trueup.engine.ledger.Lease;
@@ -14,6 +16,7 @@ import org.trueup.engine.ledger.Ledger;
  * One run of the engine.
  *
  * @param configuration tells configurations that share a ledger apart
+ * @param refusals answers {@link #outdated}
  */
 public record Run(
     long number,
@@ -23,7 +26,8 @@ public record Run(
     Purpose purpose,
     Clock clock,
     Progress progress,
-    Secrets secrets) {
+    Secrets secrets,
+    Function<String, Optional<SyncException>> refusals) {
   /** Why it runs. */
   public enum Purpose {
     SYNC,
@@ -83,7 +87,7 @@ public record Run(
   }
 
   public Run with(RunOptions other, Purpose why) {
-    return new Run(number, configuration, ledger, other, why, clock, progress, secrets);
+    return new Run(number, configuration, ledger, other, why, clock, progress, secrets, refusals);
   }
 
   /**
@@ -91,7 +95,21 @@ public record Run(
    *
    * @param subject {@code feed NAME} or {@code target NAME}
    */
-  public void requireInForce(String subject) {}
+  public void requireInForce(String subject) {
+    outdated(subject)
+        .ifPresent(
+            refusal -> {
+              throw refusal;
+            });
+  }
+
+  /**
+   * Returns what {@link #requireInForce} would throw. That failure is this process's own, so it
+   * must not be stored as a problem.
+   */
+  public Optional<SyncException> outdated(String subject) {
+    return refusals.apply(subject);
+  }
 
   public void pause(Duration time) {
     if (clock instanceof Sleeper sleeper) {
