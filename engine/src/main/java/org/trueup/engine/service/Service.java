@@ -97,6 +97,11 @@ public final class Service implements AutoCloseable {
     Stream.of(readers, writers, observers).flatMap(List::stream).forEach(Worker::start);
   }
 
+  /** Returns the configuration that it has now. */
+  public Project project() {
+    return project;
+  }
+
   /** Returns a feed's webhook, if there is such a feed and it has one. */
   public Optional<Webhook> webhook(String feed) {
     return Optional.ofNullable(project.feeds().byName().get(feed)).flatMap(Feed::webhook);
