@@ -27,16 +27,7 @@ public final class Rehearsal {
             : route.target() instanceof EventTarget
                 ? new Publishing(route.target())
                 : new Keyed(route.target());
-    return new Route(
-        route.name(),
-        route.feed(),
-        standIn,
-        route.mapping(),
-        route.policy(),
-        route.staging(),
-        route.schedule(),
-        route.verification(),
-        route.definition());
+    return route.withTarget(standIn);
   }
 
   /** What all stand-ins pass on to the real target, none of which changes it. */
