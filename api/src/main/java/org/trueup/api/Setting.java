@@ -45,6 +45,7 @@ public record Setting<T>(
   public enum Trait {
     REQUIRED,
     SECRET,
+    TUNING,
     SHORTHAND
   }
 
@@ -116,6 +117,11 @@ public record Setting<T>(
   /** The value is masked in every message, and changing it does not count as a changed source. */
   public Setting<T> secret() {
     return with(Trait.SECRET);
+  }
+
+  /** The value has no bearing on the data, so changing it causes no full read and no write. */
+  public Setting<T> tuning() {
+    return with(Trait.TUNING);
   }
 
   /** A lone value in place of this group stands for the group's first key. */

@@ -1,7 +1,6 @@
 package org.trueup.sql;
 
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -31,34 +30,6 @@ final class BatchedStatements implements Statements {
   }
 
   @Override
-  public void select(List<Column> columns, List<List<Object>> keys, Visitor visitor)
-      throws SQLException {
-    int most = dialect.mostParameters() / layout.key.size();
-    for (int start = 0; start < keys.size(); start += most) {
-      List<List<Object>> some = keys.subList(start, Math.min(keys.size(), start + most));
-      try (PreparedStatement statement =
-          prepare(
-              "SELECT "
-                  + dialect.quote(columns)
-                  + " FROM "
-                  + table.quotedName()
-                  + " WHERE "
-                  + dialect.hasKeyAmong(layout.key, some.size()))) {
-        int at = 1;
-        for (List<Object> key : some) {
-          at = bind(statement, at, layout.key, key);
-        }
-        statement.setFetchSize(Dialect.FETCH_SIZE);
-        try (ResultSet rows = statement.executeQuery()) {
-          while (rows.next()) {
-            visitor.visit(rows);
-          }
-        }
-      }
-    }
-  }
-
-  @Override
   public void insert(Iterator<@Nullable Object[]> rows) throws SQLException {
     try (PreparedStatement statement =
         prepare(
@@ -72,7 +43,7 @@ final class BatchedStatements implements Statements {
                 + Dialect.marks(layout.columns.size())
                 + ")")) {
       while (rows.hasNext()) {
-        bind(statement, 1, layout.columns, Arrays.asList(rows.next()));
+        dialect.bind(statement, 1, layout.columns, Arrays.asList(rows.next()));
         statement.addBatch();
       }
       execute(statement);
@@ -108,7 +79,7 @@ final class BatchedStatements implements Statements {
         for (int i = 0; i < positions.length; i++) {
           dialect.bind(statement, i + 1, columns.get(i).kind(), update.row()[positions[i]]);
         }
-        bind(statement, positions.length + 1, locator, update.locator());
+        dialect.bind(statement, positions.length + 1, locator, update.locator());
         statement.addBatch();
       }
       execute(statement);
@@ -120,7 +91,7 @@ final class BatchedStatements implements Statements {
     try (PreparedStatement statement =
         prepare("DELETE FROM " + table.quotedName() + whereLocated)) {
       for (List<Object> values : locators) {
-        bind(statement, 1, locator, values);
+        dialect.bind(statement, 1, locator, values);
         statement.addBatch();
       }
       execute(statement);
@@ -129,19 +100,6 @@ final class BatchedStatements implements Statements {
 
   private PreparedStatement prepare(String sql) throws SQLException {
     return table.session().connection().prepareStatement(sql);
-  }
-
-  /** Binds values from a position on, and returns the next position. */
-  private int bind(
-      PreparedStatement statement,
-      int first,
-      List<Column> columns,
-      List<? extends @Nullable Object> values)
-      throws SQLException {
-    for (int i = 0; i < columns.size(); i++) {
-      dialect.bind(statement, first + i, columns.get(i).kind(), values.get(i));
-    }
-    return first + columns.size();
   }
 
   private static void execute(PreparedStatement statement) throws SQLException {

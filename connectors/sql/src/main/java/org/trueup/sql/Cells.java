@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.BadValueException;
 import org.trueup.api.ValueType;
@@ -95,7 +96,7 @@ final class Cells {
     }
   }
 
-  private static BigDecimal shortest(BigDecimal number) {
+  static BigDecimal shortest(BigDecimal number) {
     BigDecimal stripped = number.stripTrailingZeros();
     return stripped.scale() < 0 ? stripped.setScale(0, RoundingMode.UNNECESSARY) : stripped;
   }

@@ -1,5 +1,6 @@
 package org.trueup.sql;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.BadValueException;
 import org.trueup.api.Values;
@@ -9,6 +10,7 @@ import org.trueup.api.Values;
  *
  * @param type the type as declared, for messages
  * @param baseType the type without its size or domain
+ * @param respells whether only the database knows how it will spell a value, as for an interval
  */
 record Column(
     String name,
@@ -17,7 +19,19 @@ record Column(
     ColumnKind kind,
     Fit fit,
     boolean nullable,
-    boolean generated) {
+    boolean generated,
+    boolean respells) {
+  Column(
+      String name,
+      String type,
+      String baseType,
+      ColumnKind kind,
+      Fit fit,
+      boolean nullable,
+      boolean generated) {
+    this(name, type, baseType, kind, fit, nullable, generated, false);
+  }
+
   /**
    * Returns the value as this column will hold it.
    *
@@ -28,17 +42,17 @@ record Column(
     return (converted == null || fit == Fit.ANY) ? converted : fit.apply(converted);
   }
 
-  /** Converts a part of a key, which must also stay distinct from every other key. */
+  /** Converts a part of a key, which is trimmed and cannot be empty. */
   Object convertKey(@Nullable Object value) {
     Object tidy = value instanceof String ? Values.key(value) : value;
     Object converted = convert(tidy);
     if (converted == null) {
       throw new BadValueException("a key cannot be empty");
     }
-    boolean respelled = converted instanceof Number || converted instanceof Boolean;
-    if (respelled && tidy instanceof String && !Values.text(converted).equals(tidy)) {
-      throw new BadValueException("the key would become " + Values.text(converted));
-    }
     return converted;
+  }
+
+  static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
   }
 }

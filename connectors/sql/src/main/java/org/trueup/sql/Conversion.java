@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,7 @@ final class Conversion {
     };
   }
 
-  private static boolean isNumber(String text) {
+  static boolean isNumber(String text) {
     return text.length() <= 2 * Limits.DIGITS && NUMBER.matcher(text).matches();
   }
 

@@ -44,6 +44,12 @@ final class Database {
     address = dialect.address(settings);
   }
 
+  /** Returns whether a table's name is sure to mean the same to both. */
+  boolean logsInLike(Database other) {
+    return address.url().equals(other.address.url())
+        && settings.find(SqlPlugin.USER).equals(other.settings.find(SqlPlugin.USER));
+  }
+
   Session connect(Use use) throws SQLException {
     if (use == Use.WRITE) {
       address.prepare();

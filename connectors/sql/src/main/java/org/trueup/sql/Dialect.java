@@ -45,6 +45,11 @@ abstract class Dialect {
     session.connection().setAutoCommit(false);
   }
 
+  /** Ends a reader's transaction, so that it holds no lock and next sees the present state. */
+  void restart(Session session) throws SQLException {
+    session.connection().rollback();
+  }
+
   /** Classifies an error by its standard SQLSTATE. */
   Trouble classify(SQLException e) {
     return switch (stateClass(e)) {

@@ -45,7 +45,7 @@ final class Item {
         outcome = new Outcome.Refused(flaw.get());
       }
     }
-    identity = key == null ? "" : Layout.identity(key);
+    identity = key == null ? "" : layout.identity(key);
     for (List<Object> former : write.formerMatches()) {
       layout.convertKey(former).ifPresent(formerKeys::add);
     }

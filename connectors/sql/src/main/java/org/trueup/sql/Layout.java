@@ -1,14 +1,11 @@
 package org.trueup.sql;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.BadValueException;
@@ -22,6 +19,7 @@ final class Layout {
   final List<Field> fields;
   final List<Column> columns;
   final List<Column> key;
+  final KeyForm keyForm;
 
   /** The positions of the match fields among the fields. */
   final int[] keyPositions;
@@ -31,7 +29,8 @@ final class Layout {
   private final boolean[] inKey;
   private final Map<String, String> misfits;
 
-  Layout(ColumnPlan plan, Table table) {
+  Layout(ColumnPlan plan, Table table, KeyForm keyForm) {
+    this.keyForm = keyForm;
     Shape shape = plan.fitting();
     misfits = plan.misfits();
     Map<String, Column> assigned = assign(shape, table.columns());
@@ -42,7 +41,7 @@ final class Layout {
         Stream.of(names).map(name -> Objects.requireNonNull(assigned.get(name), name)).toList();
     columnArray = columns.toArray(Column[]::new);
     keyPositions = shape.match().stream().mapToInt(List.of(names)::indexOf).toArray();
-    key = IntStream.of(keyPositions).mapToObj(columns::get).toList();
+    key = keyForm.columns();
     inKey = new boolean[names.length];
     for (int position : keyPositions) {
       inKey[position] = true;
@@ -124,16 +123,9 @@ final class Layout {
     return converted.isEmpty() ? Optional.empty() : Optional.of(converted);
   }
 
-  /** Returns text that is equal for two keys if the key rule makes them one. */
-  static String identity(List<Object> key) {
-    if (key.size() == 1) {
-      return identity(key.get(0));
-    }
-    return key.stream().map(part -> identity(part)).collect(Collectors.joining("\0"));
-  }
-
-  private static String identity(Object part) {
-    return Values.key(part instanceof BigDecimal number ? number.stripTrailingZeros() : part);
+  /** Returns text that is equal for two converted keys if they are one to the table. */
+  String identity(List<Object> key) {
+    return keyForm.identity(key);
   }
 
   /** Returns whether an update writes this value over the one that the row has. */

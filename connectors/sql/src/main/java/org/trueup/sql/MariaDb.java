@@ -295,6 +295,11 @@ final class MariaDb extends TargetDialect {
   }
 
   @Override
+  KeyCatalog keys() {
+    return new MariaDbKeys();
+  }
+
+  @Override
   boolean hasSchema(Session session, TableName table) throws SQLException {
     return !session
         .texts(

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -249,6 +250,39 @@ final class Postgres extends TargetDialect {
   Optional<Table> inspect(Session session, TableName name) throws SQLException {
     TableName resolved = resolve(session, name);
     return PostgresCatalog.inspect(session, resolved, quote(resolved));
+  }
+
+  @Override
+  KeyCatalog keys() {
+    return new PostgresKeys(this);
+  }
+
+  @Override
+  void selectAmong(
+      Session session,
+      UnaryOperator<String> query,
+      List<Column> key,
+      List<List<Object>> keys,
+      Session.Visitor visitor)
+      throws SQLException {
+    PostgresStatements.selectAmong(this, session, query, key, keys, visitor);
+  }
+
+  // The savepoint keeps a value that no longer fits from ending a read that is under way.
+  @Override
+  @Nullable Object respell(Session session, Column column, Object value) throws SQLException {
+    String sql = "SAVEPOINT respell; SELECT CAST(? AS " + column.type() + "); RELEASE respell";
+    try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+      bind(statement, 1, column.kind(), value);
+      ResultSet row = firstResult(statement, statement.execute());
+      return row.next() ? read(row, 1, column.kind()) : value;
+    } catch (SQLException e) {
+      if (classify(e) == Trouble.UNAVAILABLE) {
+        throw e;
+      }
+      session.execute("ROLLBACK TO respell; RELEASE respell");
+      return value;
+    }
   }
 
   @Override

@@ -34,7 +34,8 @@ final class PostgresCatalog {
           GREATEST(mod, typtypmod), many OR typtype <> 'd', depth + 1
         FROM c JOIN pg_type t ON t.oid = c.type WHERE typtype = 'd' OR typcategory = 'A')
       SELECT DISTINCT ON (c.attnum) attname, format_type(atttypid, atttypmod),
-        format_type(c.type, -1), typname, mod, many, NOT attnotnull, attgenerated <> ''
+        format_type(c.type, -1), typname, mod, many, NOT attnotnull, attgenerated <> '',
+        typtype = 'e'
       FROM c JOIN pg_type t ON t.oid = c.type
         JOIN pg_attribute a ON attrelid = to_regclass(?) AND a.attnum = c.attnum
       ORDER BY c.attnum, depth DESC
@@ -98,7 +99,8 @@ final class PostgresCatalog {
             kind(type),
             fit(type, row.getInt(5)),
             row.getBoolean(7),
-            row.getBoolean(8));
+            row.getBoolean(8),
+            kind(type) == ColumnKind.OTHER && !row.getBoolean(9));
     if (!row.getBoolean(6)) {
       return one;
     }
@@ -109,7 +111,8 @@ final class PostgresCatalog {
         ColumnKind.ARRAY,
         value -> elements(one, (List<?>) value),
         one.nullable(),
-        one.generated());
+        one.generated(),
+        one.respells() || one.kind() == ColumnKind.JSON || one.kind() == ColumnKind.BINARY);
   }
 
   private static List<@Nullable Object> elements(Column element, List<?> values) {

@@ -2,7 +2,6 @@ package org.trueup.sql;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +10,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,28 +32,19 @@ final class PostgresStatements implements Statements {
             : null;
   }
 
-  @Override
-  public void select(List<Column> columns, List<List<Object>> keys, Visitor visitor)
+  /** Does {@link TargetDialect#selectAmong} in one statement, however many keys there are. */
+  static void selectAmong(
+      Postgres dialect,
+      Session session,
+      UnaryOperator<String> query,
+      List<Column> key,
+      List<List<Object>> keys,
+      Session.Visitor visitor)
       throws SQLException {
-    String sql =
-        "SELECT "
-            + dialect.quote(columns)
-            + " FROM "
-            + table.quotedName()
-            + " WHERE ("
-            + dialect.quote(layout.key)
-            + ") IN (SELECT "
-            + casts(layout.key)
-            + " FROM "
-            + arrays(layout.key.size())
-            + ")";
-    try (PreparedStatement statement = prepare(sql, layout.key, keys)) {
-      statement.setFetchSize(4 * Dialect.FETCH_SIZE);
-      try (ResultSet rows = statement.executeQuery()) {
-        while (rows.next()) {
-          visitor.visit(rows);
-        }
-      }
+    String among =
+        "(%s) IN (SELECT %s FROM %s)".formatted(dialect.quote(key), casts(key), arrays(key.size()));
+    try (PreparedStatement statement = prepare(session, query.apply(among), key, keys)) {
+      Session.stream(statement, visitor);
     }
   }
 
@@ -155,15 +146,18 @@ final class PostgresStatements implements Statements {
   private void execute(
       String sql, List<Column> columns, List<? extends List<? extends @Nullable Object>> rows)
       throws SQLException {
-    try (PreparedStatement statement = prepare(sql, columns, rows)) {
+    try (PreparedStatement statement = prepare(table.session(), sql, columns, rows)) {
       Statements.requireCount(statement.executeUpdate(), rows.size());
     }
   }
 
-  private PreparedStatement prepare(
-      String sql, List<Column> columns, List<? extends List<? extends @Nullable Object>> rows)
+  private static PreparedStatement prepare(
+      Session session,
+      String sql,
+      List<Column> columns,
+      List<? extends List<? extends @Nullable Object>> rows)
       throws SQLException {
-    Connection connection = table.session().connection();
+    Connection connection = session.connection();
     PreparedStatement statement = connection.prepareStatement(sql);
     for (int i = 0; i < columns.size(); i++) {
       ColumnKind kind = columns.get(i).kind();

@@ -88,15 +88,14 @@ final class PostgresWriter implements KeyedTarget.Writer {
 
   private boolean canWaitForKey(List<Write> batch, SeenKeys seen) throws SQLException {
     takeTurn();
-    if (!written
-        && !table.session().texts("SELECT 1 FROM " + table.quotedName() + " LIMIT 1").isEmpty()) {
+    if (!written && !table.isEmpty()) {
       return false;
     }
     written = true;
     for (Write write : batch) {
       Optional<List<Object>> key = layout.keyOf(write.record());
       if (key.isPresent()) {
-        String identity = Layout.identity(key.get());
+        String identity = layout.identity(key.get());
         if (identity.length() > LONGEST_UNINDEXED_KEY || !seen.addIfSurelyNew(identity)) {
           return false;
         }

@@ -27,14 +27,12 @@ import org.trueup.api.Values;
 final class RowFinder {
   private final TableAccess table;
   private final Layout layout;
-  private final Statements statements;
   private final List<Column> selected;
   private final int[] locatorPositions;
   private @Nullable Map<String, List<List<Object>>> untidyKeys;
 
-  RowFinder(TableAccess table, Statements statements) {
+  RowFinder(TableAccess table) {
     this.table = table;
-    this.statements = statements;
     layout = table.layout();
     selected = Stream.concat(layout.columns.stream(), table.locator().stream()).distinct().toList();
     locatorPositions = table.locator().stream().mapToInt(selected::indexOf).toArray();
@@ -84,6 +82,12 @@ final class RowFinder {
     return untidy;
   }
 
+  /** Returns the identity of a row whose columns are the layout's, or null if it has no key. */
+  @Nullable String identityOf(ResultSet row) throws SQLException {
+    List<Object> key = stored(row, layout.columns, layout.keyPositions);
+    return key == null ? null : identity(key);
+  }
+
   /** Fills in what each item found, and refuses those whose row is in doubt. */
   void find(List<Item> items, Map<String, Item> owners) throws SQLException {
     Map<String, List<List<Object>>> untidy = untidyKeys();
@@ -96,7 +100,7 @@ final class RowFinder {
         own.add(item.key);
       }
       for (List<Object> key : own) {
-        String identity = Layout.identity(key);
+        String identity = layout.identity(key);
         if (item.equals(owners.get(identity))) {
           wanted.put(identity, item);
           keys.add(key);
@@ -105,7 +109,7 @@ final class RowFinder {
       }
     }
     Set<String> strangers = new HashSet<>();
-    statements.select(
+    table.select(
         selected,
         List.copyOf(keys),
         row -> {
@@ -144,7 +148,7 @@ final class RowFinder {
   private void refuseLookalikes(List<Item> items) throws SQLException {
     List<List<Object>> others = new ArrayList<>();
     int[] positions = IntStream.range(0, layout.key.size()).toArray();
-    statements.select(
+    table.select(
         layout.key,
         items.stream().map(item -> Objects.requireNonNull(item.key)).toList(),
         row -> Optional.ofNullable(stored(row, layout.key, positions)).ifPresent(others::add));
@@ -187,7 +191,7 @@ final class RowFinder {
   }
 
   private String identity(List<Object> stored) {
-    return Layout.identity(layout.convertKey(stored).orElse(stored));
+    return layout.identity(layout.convertKey(stored).orElse(stored));
   }
 
   /** Reads values so that they find their row again. Returns null if one is NULL. */

@@ -9,12 +9,14 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The URL of a database server. */
 record ServerUrl(String url, String identity) implements Address {
   private static final Pattern AFTER_AMPERSAND = Pattern.compile("&([^=&]+)=([^&]*)");
   private static final Pattern AFTER_SEMICOLON =
       Pattern.compile(";\\s*([^=;]+?)\\s*=\\s*(\\{(?:[^}]|}})*+}|[^;]*)");
+  private static final Pattern PATH = Pattern.compile("[^/]*//[^/?]*/([^?]+)");
   private static final Pattern SEARCH_PATH = Pattern.compile("search_path=\\S+");
   private static final Set<String> PICKS_DATA =
       Set.of(
@@ -41,6 +43,12 @@ record ServerUrl(String url, String identity) implements Address {
   @Override
   public boolean isRemote() {
     return !LOOPBACK.matcher(identity).matches() || OTHER_HOST.matcher(identity).find();
+  }
+
+  @Override
+  public @Nullable String databaseName() {
+    Matcher path = PATH.matcher(identity);
+    return path.lookingAt() ? path.group(1) : null;
   }
 
   /** Parses a URL. The port is 0 if the database's usual one is not known. */

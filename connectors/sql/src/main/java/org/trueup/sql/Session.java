@@ -16,6 +16,11 @@ record Session(Connection connection) implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** Is shown each row of a result. */
+  interface Visitor {
+    void visit(ResultSet row) throws SQLException;
+  }
+
   /** Builds what will close the session. */
   interface Owner<T> {
     T build(Session session) throws SQLException;
@@ -50,6 +55,16 @@ record Session(Connection connection) implements AutoCloseable {
         }
       }
       return rows;
+    }
+  }
+
+  /** Runs a query, and shows its rows as they arrive. */
+  static void stream(PreparedStatement query, Visitor visitor) throws SQLException {
+    query.setFetchSize(4 * Dialect.FETCH_SIZE);
+    try (ResultSet rows = query.executeQuery()) {
+      while (rows.next()) {
+        visitor.visit(rows);
+      }
     }
   }
 

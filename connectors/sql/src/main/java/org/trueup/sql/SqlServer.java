@@ -301,6 +301,11 @@ final class SqlServer extends TargetDialect {
   }
 
   @Override
+  KeyCatalog keys() {
+    return new SqlServerKeys(this);
+  }
+
+  @Override
   boolean hasSchema(Session session, TableName table) throws SQLException {
     return !session
         .texts("SELECT 1 WHERE SCHEMA_ID(COALESCE(?, SCHEMA_NAME())) IS NOT NULL", table.schema())

@@ -1,17 +1,22 @@
 package org.trueup.sql;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.trueup.api.Field;
-import org.trueup.api.KeyedTarget;
 import org.trueup.api.ReadBack;
+import org.trueup.api.RelationalTarget;
 import org.trueup.api.Settings;
 import org.trueup.api.Shape;
 import org.trueup.api.SyncException;
+import org.trueup.api.ValueType;
 
 /** A table that is kept in step. */
-final class SqlTarget implements KeyedTarget {
+final class SqlTarget implements RelationalTarget {
   private final Settings settings;
   private final Database database;
   private final TargetDialect dialect;
@@ -47,26 +52,88 @@ final class SqlTarget implements KeyedTarget {
     return look().isEmpty();
   }
 
-  private Optional<Table> look() {
-    if (database.address.missing()) {
-      return Optional.empty();
+  private TableAddress address() {
+    return new TableAddress(database, dialect, name);
+  }
+
+  @Override
+  public List<RelationalTarget> refersTo(List<RelationalTarget> tables) {
+    if (database.address.missing() || tables.stream().noneMatch(SqlTarget.class::isInstance)) {
+      return List.of();
     }
     try (Session session = database.connect(Database.Use.READ)) {
-      Optional<Table> table = dialect.inspect(session, name);
-      if (table.isEmpty() && !dialect.hasSchema(session, name)) {
-        throw error(
-            "The schema or database for the table '"
-                + name
-                + "' does not exist. Make it, or correct the table's name or the URL.");
+      Optional<TableName> located = dialect.keys().locate(session, name);
+      if (located.isEmpty()) {
+        return List.of();
       }
-      return table;
+      List<TableName> parents =
+          dialect.keys().foreignKeys(session, located.get(), List.of()).stream()
+              .filter(key -> key.child().equals(located.get()))
+              .map(ForeignKey::parent)
+              .toList();
+      List<RelationalTarget> referred = new ArrayList<>();
+      for (RelationalTarget table : tables) {
+        if (table instanceof SqlTarget other
+            && parents.stream().anyMatch(other.address()::mayBe)
+            && other.address().locateIn(database, session).filter(parents::contains).isPresent()) {
+          referred.add(table);
+        }
+      }
+      return referred;
     } catch (SQLException e) {
       throw database.failure("use the table " + name, e);
     }
   }
 
   @Override
-  public Writer open(Shape shape) {
+  public Optional<UnaryOperator<List<Object>>> storedKeys(Shape shape) {
+    if (database.address.missing()) {
+      return Optional.empty();
+    }
+    try (Session session = database.connect(Database.Use.READ)) {
+      Optional<Table> table = dialect.inspect(session, name);
+      Optional<List<Column>> key = table.flatMap(found -> found.find(shape.match()));
+      if (table.isEmpty() || key.isEmpty()) {
+        return Optional.empty();
+      }
+      KeyForm form = KeyForm.of(dialect, session, table.get(), key.get());
+      Map<String, ValueType> types = new HashMap<>();
+      shape.fields().forEach(field -> types.put(field.name(), field.type()));
+      return form.isExactFor(
+              shape.match().stream()
+                  .map(field -> types.getOrDefault(field, ValueType.ANY))
+                  .toList())
+          ? Optional.empty()
+          : Optional.of(form::stored);
+    } catch (SQLException e) {
+      throw database.failure("use the table " + name, e);
+    }
+  }
+
+  private Optional<Table> look() {
+    if (database.address.missing()) {
+      return Optional.empty();
+    }
+    try (Session session = database.connect(Database.Use.READ)) {
+      return look(session);
+    } catch (SQLException e) {
+      throw database.failure("use the table " + name, e);
+    }
+  }
+
+  private Optional<Table> look(Session session) throws SQLException {
+    Optional<Table> table = dialect.inspect(session, name);
+    if (table.isEmpty() && !dialect.hasSchema(session, name)) {
+      throw error(
+          "The schema or database for the table '"
+              + name
+              + "' does not exist. Make it, or correct the table's name or the URL.");
+    }
+    return table;
+  }
+
+  @Override
+  public Writer open(Shape shape, List<LiveRows> live) {
     if (database.address.missing()) {
       plan(Optional.empty(), shape);
     }
@@ -102,10 +169,9 @@ final class SqlTarget implements KeyedTarget {
     Table table =
         (lacking.isEmpty() ? before : dialect.inspect(session, name))
             .orElseThrow(() -> new SQLException("it was made, but this user cannot see it"));
+    TableAccess access = TableAccess.of(database, dialect, session, table, plan);
     dialect.commit(session);
-    return dialect.writer(
-        new TableAccess(database, dialect, session, table, new Layout(plan, table)),
-        before.isEmpty());
+    return dialect.writer(access, before.isEmpty());
   }
 
   @Override
@@ -115,8 +181,20 @@ final class SqlTarget implements KeyedTarget {
 
   @Override
   public ReadBack readBack(Shape shape) {
-    Optional<Table> table = look();
+    if (database.address.missing()) {
+      return new TableListing.Absent();
+    }
+    try {
+      return database.connect(Database.Use.READ).handTo(session -> readBack(session, shape));
+    } catch (SQLException e) {
+      throw database.failure("read the table " + name, e);
+    }
+  }
+
+  private ReadBack readBack(Session session, Shape shape) throws SQLException {
+    Optional<Table> table = look(session);
     if (table.isEmpty()) {
+      session.close();
       return new TableListing.Absent();
     }
     ColumnPlan plan = plan(table, shape);
@@ -125,17 +203,9 @@ final class SqlTarget implements KeyedTarget {
           "The table '%s' has no column for '%s'. To add and fill it: trueup run --republish"
               .formatted(name, plan.lacking().get(0).name()));
     }
-    try {
-      return database
-          .connect(Database.Use.READ)
-          .handTo(
-              session ->
-                  new TableListing(
-                      new TableAccess(
-                          database, dialect, session, table.get(), new Layout(plan, table.get()))));
-    } catch (SQLException e) {
-      throw database.failure("read the table " + name, e);
-    }
+    TableAccess access = TableAccess.of(database, dialect, session, table.get(), plan);
+    dialect.restart(session);
+    return new TableListing(access);
   }
 
   private ColumnPlan plan(Optional<Table> table, Shape shape) {

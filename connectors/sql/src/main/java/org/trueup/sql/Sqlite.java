@@ -1,6 +1,7 @@
 package org.trueup.sql;
 
 import java.math.BigDecimal;
+import java.net.URI;
 import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -210,6 +211,11 @@ final class Sqlite extends TargetDialect {
 
   private static Column column(String name, String type, boolean nullable, boolean generated) {
     return new Column(name, type, type, kind(type), Fit.ANY, nullable, generated);
+  }
+
+  @Override
+  KeyCatalog keys() {
+    return new SqliteKeys();
   }
 
   @Override

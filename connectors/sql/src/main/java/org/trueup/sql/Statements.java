@@ -1,25 +1,16 @@
 package org.trueup.sql;
 
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The four things done to a table, each for many rows at once. */
+/** The three changes made to a table, each for many rows at once. */
 interface Statements {
-  /** Is shown each row of a result. */
-  interface Visitor {
-    void visit(ResultSet row) throws SQLException;
-  }
-
   /** A row to update: the values of its {@link TableAccess#locator}, and what it should hold. */
   @SuppressWarnings("ArrayRecordComponent")
   record Update(List<Object> locator, @Nullable Object[] row) {}
-
-  /** Visits the rows that the database takes to have one of these keys. */
-  void select(List<Column> columns, List<List<Object>> keys, Visitor visitor) throws SQLException;
 
   void insert(Iterator<@Nullable Object[]> rows) throws SQLException;
 

@@ -2,8 +2,10 @@ package org.trueup.sql;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A table as the database describes it.
@@ -37,5 +39,14 @@ record Table(
     return holds.keySet().stream()
         .filter(trait -> holds.getOrDefault(trait, false))
         .collect(Collectors.toSet());
+  }
+
+  /** Returns the columns that some names stand for, or empty if one is missing. */
+  Optional<List<Column>> find(List<String> wanted) {
+    List<String> names = Column.names(columns);
+    int[] positions = wanted.stream().mapToInt(one -> Columns.find(one, names)).toArray();
+    return IntStream.of(positions).anyMatch(at -> at < 0)
+        ? Optional.empty()
+        : Optional.of(IntStream.of(positions).mapToObj(columns::get).toList());
   }
 }

@@ -2,6 +2,7 @@ package org.trueup.sql;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,6 +23,33 @@ record TableAccess(
   /** Returns the columns by which a row that was found is addressed: the key, then the row id. */
   List<Column> locator() {
     return Stream.concat(layout.key.stream(), table.rowId().stream()).distinct().toList();
+  }
+
+  /** Visits the rows that the database takes to have one of these keys. */
+  void select(List<Column> columns, List<List<Object>> keys, Session.Visitor visitor)
+      throws SQLException {
+    String head = "SELECT " + dialect.quote(columns) + " FROM " + quotedName() + " WHERE ";
+    dialect.selectAmong(session, among -> head + among, layout.key, keys, visitor);
+  }
+
+  boolean isEmpty() throws SQLException {
+    return session
+        .texts("SELECT CASE WHEN EXISTS (SELECT 1 FROM " + quotedName() + ") THEN 1 ELSE 0 END")
+        .contains("0");
+  }
+
+  /** Lays the fields out, and asks the database how the key's columns compare. */
+  static TableAccess of(
+      Database database, TargetDialect dialect, Session session, Table table, ColumnPlan plan)
+      throws SQLException {
+    Map<String, Column> columns = Layout.assign(plan.fitting(), table.columns());
+    List<Column> key = plan.fitting().match().stream().map(columns::get).toList();
+    return new TableAccess(
+        database,
+        dialect,
+        session,
+        table,
+        new Layout(plan, table, KeyForm.of(dialect, session, table, key)));
   }
 
   void inTransaction(Work work) throws SQLException {

@@ -2,17 +2,19 @@ package org.trueup.sql;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.trueup.api.BadValueException;
 import org.trueup.api.ReadBack;
-import org.trueup.support.JsonValues;
+import org.trueup.api.SyncException;
 
 /** Streams a table's rows back, in the columns that a shape writes. */
-record TableListing(TableAccess table) implements ReadBack.Listing {
+final class TableListing implements ReadBack.Listing {
   /** Stands for a table that is not there. */
   record Absent() implements ReadBack.Listing {
     @Override
@@ -24,61 +26,112 @@ record TableListing(TableAccess table) implements ReadBack.Listing {
     public void forEach(Consumer<Map<String, @Nullable Object>> visitor) {}
   }
 
+  private final TableAccess table;
+  private final Layout layout;
+  private final RowFinder finder;
+  private final ComparableValues values;
+
+  TableListing(TableAccess table) {
+    this.table = table;
+    layout = table.layout();
+    finder = new RowFinder(table);
+    values = new ComparableValues(table);
+  }
+
   @Override
   public Map<String, @Nullable Object> expected(Map<String, @Nullable Object> record) {
-    Layout layout = table.layout();
-    Map<String, @Nullable Object> values = new HashMap<>();
-    for (int i = 0; i < layout.columns.size(); i++) {
-      Column column = layout.columns.get(i);
-      String name = layout.fields.get(i).name();
-      Object value = record.get(name);
-      try {
-        values.put(
-            name,
-            parsed(
-                column,
-                layout.key.contains(column) ? column.convertKey(value) : column.convert(value)));
-      } catch (BadValueException noLongerFits) {
-        values.put(name, value);
+    Map<String, @Nullable Object> expected = new HashMap<>();
+    try {
+      for (int i = 0; i < layout.columns.size(); i++) {
+        String name = layout.fields.get(i).name();
+        expected.put(name, values.expected(layout.columns.get(i), record.get(name)));
       }
+    } catch (SQLException e) {
+      throw failure(e);
     }
-    return values;
+    return expected;
   }
 
   @Override
   public void forEach(Consumer<Map<String, @Nullable Object>> visitor) {
-    Layout layout = table.layout();
-    try (Statement statement = table.session().connection().createStatement()) {
-      statement.setFetchSize(Dialect.FETCH_SIZE);
-      try (ResultSet rows =
-          statement.executeQuery(
-              "SELECT " + table.dialect().quote(layout.columns) + " FROM " + table.quotedName())) {
+    String sql = "SELECT " + table.dialect().quote(layout.columns) + " FROM " + table.quotedName();
+    try {
+      try (ResultSet rows = table.dialect().query(table.session(), sql, List.of())) {
         while (rows.next()) {
-          Map<String, @Nullable Object> values = new HashMap<>();
-          for (int i = 0; i < layout.columns.size(); i++) {
-            values.put(layout.fields.get(i).name(), cell(rows, i + 1, layout.columns.get(i)));
-          }
-          visitor.accept(values);
+          visitor.accept(item(rows));
         }
       }
+      table.dialect().restart(table.session());
     } catch (SQLException e) {
-      throw table.database().failure("read the table " + table.table().name(), e);
+      throw failure(e);
     }
   }
 
-  private @Nullable Object cell(ResultSet row, int at, Column column) throws SQLException {
+  @Override
+  public void forEachOf(
+      List<Map<String, @Nullable Object>> records,
+      Consumer<Map<String, @Nullable Object>> visitor) {
     try {
-      return parsed(column, table.dialect().read(row, at, column.kind()));
-    } catch (BadValueException notOfItsType) {
-      return row.getString(at);
+      Optional<List<Map<String, @Nullable Object>>> items = lookUp(records);
+      table.dialect().restart(table.session());
+      items.ifPresentOrElse(found -> found.forEach(visitor), () -> forEach(visitor));
+    } catch (SQLException e) {
+      throw failure(e);
     }
   }
 
-  /** A database may space and order JSON as it likes. */
-  private static @Nullable Object parsed(Column column, @Nullable Object value) {
-    return column.kind() == ColumnKind.JSON && value instanceof String json
-        ? JsonValues.sequence(json)
-        : value;
+  /** Returns empty if the database rejects one of the keys, as after a column's type changed. */
+  private Optional<List<Map<String, @Nullable Object>>> lookUp(
+      List<Map<String, @Nullable Object>> records) throws SQLException {
+    Map<String, List<Object>> missing = new LinkedHashMap<>();
+    records.forEach(
+        record -> layout.keyOf(record).ifPresent(key -> missing.put(layout.identity(key), key)));
+    List<Map<String, @Nullable Object>> items = new ArrayList<>();
+    Session.Visitor collect =
+        row -> {
+          items.add(item(row));
+          missing.remove(finder.identityOf(row));
+        };
+    try {
+      table.select(layout.columns, List.copyOf(missing.values()), collect);
+      // Only a key that was not found is worth the search for its untidy spellings.
+      List<List<Object>> untidy = new ArrayList<>();
+      for (String identity : missing.keySet()) {
+        untidy.addAll(finder.untidyKeys().getOrDefault(identity, List.of()));
+      }
+      if (!untidy.isEmpty()) {
+        table.select(layout.columns, untidy, collect);
+      }
+    } catch (SQLException e) {
+      if (table.dialect().classify(e).blamesRow()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+    return Optional.of(items);
+  }
+
+  @Override
+  public boolean isEmpty() {
+    try {
+      boolean empty = table.isEmpty();
+      table.dialect().restart(table.session());
+      return empty;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private Map<String, @Nullable Object> item(ResultSet row) throws SQLException {
+    Map<String, @Nullable Object> item = new HashMap<>();
+    for (int i = 0; i < layout.columns.size(); i++) {
+      item.put(layout.fields.get(i).name(), values.read(row, i + 1, layout.columns.get(i)));
+    }
+    return item;
+  }
+
+  private SyncException failure(SQLException e) {
+    return table.database().failure("read the table " + table.table().name(), e);
   }
 
   @Override

@@ -29,7 +29,7 @@ final class TableWriter implements KeyedTarget.Writer {
   TableWriter(TableAccess table, Statements statements) {
     this.table = table;
     this.statements = statements;
-    finder = new RowFinder(table, statements);
+    finder = new RowFinder(table);
   }
 
   /** Returns whether the last batch met rows that were there already. */
@@ -67,7 +67,7 @@ final class TableWriter implements KeyedTarget.Writer {
       }
     }
     for (Item item : unrefused(items)) {
-      item.formerKeys.forEach(former -> owners.putIfAbsent(Layout.identity(former), item));
+      item.formerKeys.forEach(former -> owners.putIfAbsent(table.layout().identity(former), item));
     }
     return owners;
   }

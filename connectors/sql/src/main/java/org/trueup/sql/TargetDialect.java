@@ -1,5 +1,6 @@
 package org.trueup.sql;
 
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Field;
@@ -65,6 +67,53 @@ abstract class TargetDialect extends Dialect {
 
   void rollBack(Session session) throws SQLException {
     session.connection().rollback();
+  }
+
+  /** Returns what reads this database's keys from its catalog. */
+  abstract KeyCatalog keys();
+
+  /**
+   * Runs a query for the rows that the database takes to have one of some keys.
+   *
+   * @param query builds the query around the condition that picks those rows
+   */
+  void selectAmong(
+      Session session,
+      UnaryOperator<String> query,
+      List<Column> key,
+      List<List<Object>> keys,
+      Session.Visitor visitor)
+      throws SQLException {
+    int most = mostParameters() / key.size();
+    for (int start = 0; start < keys.size(); start += most) {
+      List<List<Object>> some = keys.subList(start, Math.min(keys.size(), start + most));
+      try (PreparedStatement statement =
+          session.connection().prepareStatement(query.apply(hasKeyAmong(key, some.size())))) {
+        int at = 1;
+        for (List<Object> values : some) {
+          at = bind(statement, at, key, values);
+        }
+        Session.stream(statement, visitor);
+      }
+    }
+  }
+
+  /** Binds values from a position on, and returns the next position. */
+  final int bind(
+      PreparedStatement statement,
+      int first,
+      List<Column> columns,
+      List<? extends @Nullable Object> values)
+      throws SQLException {
+    for (int i = 0; i < columns.size(); i++) {
+      bind(statement, first + i, columns.get(i).kind(), values.get(i));
+    }
+    return first + columns.size();
+  }
+
+  /** Returns a value as the database gives it back, for a column that respells its values. */
+  @Nullable Object respell(Session session, Column column, Object value) throws SQLException {
+    return value;
   }
 
   /** Returns a condition that holds for rows with any of a number of keys. */

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.trueup.api.KeyedTarget;
 import org.trueup.api.Outcome;
+import org.trueup.api.RelationalTarget;
 import org.trueup.api.Shape;
 import org.trueup.api.Source;
 import org.trueup.api.SyncException;
@@ -26,8 +27,8 @@ record Fixture(TestDatabase database, Path folder) {
     return TestSettings.in(folder, new SqlPlugin()).build(role, "sql", all);
   }
 
-  KeyedTarget target(String table) {
-    return (KeyedTarget) build(Target.class, Map.of("table", table));
+  RelationalTarget target(String table) {
+    return (RelationalTarget) build(Target.class, Map.of("table", table));
   }
 
   Source source(Map<String, ?> settings) {

@@ -108,4 +108,23 @@ class MariaDbTargetTest extends SqlTargetContract {
   void tellsMistakesApart() {
     assertTellsServerMistakesApart();
   }
+
+  @Test
+  void itsOwnTypesReadBackAsExpected() {
+    assertReadsBack("time(3)", "10:00:00.5", "-100:00", "0:00");
+    assertReadsBack("set('b','a')", "a,b", "a,a");
+    assertReadsBack("float(7,2)", "12.1");
+    assertReadsBack("year", "2024");
+    assertReadsBack("bit(4)", 5L);
+    assertReadsBack("int(5) zerofill", 5L);
+    assertReadsBack("decimal(5,2) zerofill", "1.5");
+  }
+
+  @Test
+  void itsOwnTypesOfKeyHaveOneSpelling() {
+    assertOneKey(
+        "uuid", "123E4567-E89B-12D3-A456-426614174000", "123e4567e89b12d3a456426614174000");
+    assertOneKey("varchar(9) CHARSET utf8mb4", "Été", "éTÉ");
+    assertOneKey("varchar(9) CHARSET ascii", "A", "a");
+  }
 }

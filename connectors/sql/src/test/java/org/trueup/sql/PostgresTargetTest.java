@@ -191,4 +191,34 @@ class PostgresTargetTest extends SqlTargetContract {
   private List<String> indexes() {
     return db.rows("SELECT indexdef FROM pg_indexes WHERE tablename = 'products'");
   }
+
+  @Test
+  void itsOwnTypesReadBackAsExpected() {
+    db.execute("CREATE TYPE mood AS ENUM ('ok')");
+    assertReadsBack("interval", "90 minutes", "P1D");
+    assertReadsBack("money", "12.5");
+    assertReadsBack("inet", "10.0.0.1/32", "2001:DB8:0:0::1");
+    assertReadsBack("timetz", "10:00+02:00");
+    assertReadsBack("int4range", "[1,5]");
+    assertReadsBack("jsonb", "{\"b\":1, \"a\":[true]}");
+    assertReadsBack("mood[]", List.of("ok"), List.of());
+    assertReadsBack("char(3)[]", List.of("a "));
+    assertReadsBack("numeric(5,2)[]", List.of("1.5"));
+    assertReadsBack("uuid[]", List.of("123E4567-E89B-12D3-A456-426614174000"));
+    assertReadsBack("timestamptz[]", List.of("2024-01-01T10:00:00+02:00"));
+    assertReadsBack("date[]", List.of("2024-01-01"));
+    assertReadsBack("boolean[]", List.of("yes"));
+    assertReadsBack("real[]", List.of("0.1"));
+    assertReadsBack("bytea[]", List.of("AAEC/w=="));
+    assertReadsBack("jsonb[]", List.of(Map.of("a", 1L)));
+  }
+
+  @Test
+  void itsOwnTypesOfKeyHaveOneSpelling() {
+    assertOneKey(
+        "uuid", "123E4567-E89B-12D3-A456-426614174000", "123e4567e89b12d3a456426614174000");
+    db.execute(
+        "CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
+    assertOneKey("text COLLATE blind", "Été", "éTÉ");
+  }
 }

@@ -28,6 +28,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,7 +39,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.trueup.api.Field;
 import org.trueup.api.KeyedTarget;
 import org.trueup.api.Outcome;
+import org.trueup.api.ReadBack;
 import org.trueup.api.ReadRequest;
+import org.trueup.api.RelationalTarget;
 import org.trueup.api.Shape;
 import org.trueup.api.Target;
 import org.trueup.api.ValueType;
@@ -155,6 +158,114 @@ abstract class SqlTargetContract extends KeyedTargetContract {
         .as(type)
         .extracting(row -> row.get("name"))
         .containsExactly(readBack, readBack);
+    assertListsAsExpected(type, value);
+  }
+
+  /** Checks that values which were written show no difference when they are read back. */
+  void assertReadsBack(String type, Object... values) {
+    makeColumn(type);
+    for (Object value : values) {
+      assertThat(send(named(UPDATE, "new", value), named(UPDATE, "old", value)))
+          .as(type)
+          .containsOnly("ok");
+      assertListsAsExpected(type, value);
+    }
+  }
+
+  private void assertListsAsExpected(String type, Object value) {
+    try (ReadBack.Listing listing = (ReadBack.Listing) target().readBack(NAMES)) {
+      Map<String, @Nullable Object> record = record("sku", "new", "name", value);
+      List<@Nullable Object> found = new ArrayList<>();
+      listing.forEach(item -> found.add(withoutScale(item.get("name"))));
+      listing.forEachOf(List.of(record), item -> found.add(withoutScale(item.get("name"))));
+      assertThat(found)
+          .as(type)
+          .hasSize(3)
+          .containsOnly(withoutScale(listing.expected(record).get("name")));
+    }
+  }
+
+  private static @Nullable Object withoutScale(@Nullable Object value) {
+    return value instanceof Number ? new BigDecimal(value.toString()).stripTrailingZeros() : value;
+  }
+
+  @Test
+  void aRightValueReadsBackAsExpected() {
+    assertReadsBack("decimal(12,2)", "12.5", 3L, "-0.0", "1e2");
+    assertReadsBack("double precision", "0.1", "1e22", 7L, "1.50");
+    assertReadsBack("real", "0.5", "100");
+    assertReadsBack("char(5)", "ab ", " a", "", 12L);
+    assertReadsBack("varchar(9)", "ab ", true, new BigDecimal("1.50"));
+    assertReadsBack("boolean", "yes", false, 1L);
+    assertReadsBack("date", "2024-02-29T00:00:00Z", "1500-03-01");
+    assertReadsBack("timestamp", "2024-03-31T02:30:00+02:00", LocalDate.of(2024, 1, 1));
+    assertReadsBack("time", "10:00", "9:05:00", "10:00:00.000");
+    assertReadsBack("json", Map.of("a", List.of(1L)), "{ \"b\": 1.50 }");
+  }
+
+  @Test
+  void aLookUpFindsTheRowsThatTheWriterWould() {
+    db.execute("CREATE TABLE products (sku varchar(9), name text)");
+    try (ReadBack.Listing listing = (ReadBack.Listing) target().readBack(NAMES)) {
+      assertThat(listing.isEmpty()).isTrue();
+      db.execute(
+          "INSERT INTO products VALUES ('A', 'a'), (' B', 'b'), ('C', 'c'), ('D', 'd'), ('D', 'twin')");
+      assertThat(listing.isEmpty()).isFalse();
+      List<@Nullable Object> names = new ArrayList<>();
+      listing.forEachOf(
+          Stream.of("A", "B", "D", "gone").map(sku -> record("sku", sku)).toList(),
+          item -> names.add(item.get("name")));
+      assertThat(names).containsExactlyInAnyOrder("a", "b", "d", "twin");
+    }
+  }
+
+  /** Checks that two spellings are one key, to the engine and to the writer. */
+  void assertOneKey(String type, String first, String second) {
+    db.execute(
+        "DROP TABLE IF EXISTS products",
+        "CREATE TABLE products (sku " + type + " PRIMARY KEY, name text, note text)");
+    UnaryOperator<List<Object>> stored = fixture.target("products").storedKeys(NAMES).orElseThrow();
+    assertThat(stored.apply(List.of(first))).as(type).isEqualTo(stored.apply(List.of(second)));
+    assertThat(send(named(CREATE, first, "a"))).as(type).containsOnly("ok");
+    db.execute("UPDATE products SET note = 'mine'");
+    assertThat(send(named(UPDATE, second, "b"))).as(type).containsOnly("ok");
+    assertThat(db.rows("SELECT name, note FROM products")).as(type).containsExactly("b|mine");
+  }
+
+  @Test
+  void keysAreComparedAsTheTableStoresThem() {
+    assertOneKey("decimal(9,2)", "1.5", "1.500");
+    assertOneKey("date", "2024-02-29", "2024-02-29T00:00:00Z");
+    assertOneKey(caseBlindText(), "A1", "a1");
+    assertThat(db.rows("SELECT sku FROM products")).containsExactly("a1");
+    assertOneKey("integer", "1", "1.0");
+    UnaryOperator<List<Object>> stored = fixture.target("products").storedKeys(NAMES).orElseThrow();
+    assertThat(stored.apply(List.of("01"))).containsExactly(1L);
+    assertThat(stored.apply(List.of("1.5"))).containsExactly("1.5");
+  }
+
+  @Test
+  void aTableThatTrueupMakesTellsAllKeysApart() {
+    assertThat(fixture.target("products").storedKeys(NAMES)).isEmpty();
+    send(named(CREATE, "A", "a"));
+    assertThat(fixture.target("products").storedKeys(NAMES)).isEmpty();
+  }
+
+  @Test
+  void namesTheTablesThatItRefersTo() {
+    db.execute(
+        "CREATE TABLE brands (code varchar(9) PRIMARY KEY)",
+        "CREATE TABLE colours (code varchar(9) PRIMARY KEY)",
+        "CREATE TABLE products (sku varchar(9), name varchar(9), FOREIGN KEY (name) REFERENCES brands (code))");
+    RelationalTarget brands = fixture.target("brands");
+    RelationalTarget products = fixture.target("products");
+    RelationalTarget elsewhere =
+        new Fixture(TestDatabase.sqlite(folder.resolve("other.db")), folder).target("brands");
+    elsewhere.open(NAMES).close();
+    List<RelationalTarget> all =
+        List.of(fixture.target("colours"), brands, products, elsewhere, fixture.target("none"));
+    assertThat(products.refersTo(all)).containsExactly(brands);
+    assertThat(brands.refersTo(all)).isEmpty();
   }
 
   void assertRefuses(String type, Object value, String reason) {
@@ -201,11 +312,11 @@ abstract class SqlTargetContract extends KeyedTargetContract {
   }
 
   @Test
-  void aKeyThatAnIntegerWouldRespellNeitherOverwritesNorDeletes() {
+  void aKeyThatAnIntegerWouldChangeNeitherOverwritesNorDeletes() {
     db.execute(
         "CREATE TABLE products (sku integer PRIMARY KEY, name text)",
         "INSERT INTO products VALUES (7, 'Seven')");
-    assertThat(send(named(CREATE, "007", "Bond"), named(CREATE, "7.0", "Point")))
+    assertThat(send(named(CREATE, "007", "Bond"), named(CREATE, "7.5", "Point")))
         .allMatch(why -> why.startsWith("sku|"));
     assertThat(send(named(DELETE, "007", null), named(CREATE, "8", "Eight"))).containsOnly("ok");
     assertThat(table()).containsExactly("7|Seven", "8|Eight");
@@ -238,19 +349,16 @@ abstract class SqlTargetContract extends KeyedTargetContract {
   }
 
   @Test
-  void aColumnThatIgnoresCaseNeverLetsOneKeyTouchAnother() {
-    for (String unique : List.of("PRIMARY KEY", "")) {
-      db.execute(
-          "DROP TABLE IF EXISTS products",
-          "CREATE TABLE products (sku " + caseBlindText() + " " + unique + ", name text)",
-          "INSERT INTO products VALUES ('A1', 'Theirs')");
-      for (Write.Kind kind : Write.Kind.values()) {
-        List<String> outcomes = send(named(kind, "a1", "Ours"), named(kind, "B1", "Fine"));
-        assertThat(outcomes.get(0)).contains("sku|a1|", "'A1'");
-        assertThat(outcomes.get(1)).isEqualTo("ok");
-      }
-      assertThat(table()).containsExactly("A1|Theirs");
+  void withoutAUniqueIndexAColumnThatIgnoresCaseNeverLetsOneKeyTouchAnother() {
+    db.execute(
+        "CREATE TABLE products (sku " + caseBlindText() + ", name text)",
+        "INSERT INTO products VALUES ('A1', 'Theirs')");
+    for (Write.Kind kind : Write.Kind.values()) {
+      List<String> outcomes = send(named(kind, "a1", "Ours"), named(kind, "B1", "Fine"));
+      assertThat(outcomes.get(0)).contains("sku|a1|", "'A1'");
+      assertThat(outcomes.get(1)).isEqualTo("ok");
     }
+    assertThat(table()).containsExactly("A1|Theirs");
   }
 
   @Test

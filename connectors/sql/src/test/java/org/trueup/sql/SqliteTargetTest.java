@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -112,5 +113,13 @@ class SqliteTargetTest extends SqlTargetContract {
   private KeyedTarget withOption(String option) {
     return (KeyedTarget)
         fixture.build(Target.class, Map.of("url", db.url() + "?" + option, "table", "products"));
+  }
+
+  @Test
+  void everyAffinityReadsBackAsExpected() {
+    assertReadsBack("", true, 5L, new BigDecimal("1.50"), "007", LocalDate.of(2024, 1, 1));
+    assertReadsBack("NUMERIC", "1.50", "2.0", "1e20");
+    assertReadsBack("STRING", "1.5", "abc", 2L, true);
+    assertReadsBack("BLOB", "AAEC/w==");
   }
 }

@@ -201,7 +201,7 @@ public final class SettingsParser {
             yield new Parsed(value, Values.json(value.toString()));
           }
         };
-    return secret ? new Parsed(parsed.value(), "") : parsed;
+    return secret || setting.is(Setting.Trait.TUNING) ? new Parsed(parsed.value(), "") : parsed;
   }
 
   private Parsed list(Setting<?> element, Node node, boolean secret) {
