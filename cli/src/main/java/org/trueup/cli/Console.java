@@ -7,6 +7,8 @@ import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -51,11 +53,14 @@ final class Console {
   }
 
   /**
-   * Prints an object of one list, each element as {@code elements} hands it over. Nothing is
-   * printed before the first, so that an early failure is the only object.
+   * Prints an object that ends in a list, each element as {@code elements} hands it over. Nothing
+   * is printed before the first, so that an early failure is the only object.
    */
-  void jsonList(String name, Consumer<Consumer<Map<String, ?>>> elements) {
-    String opening = "{\"" + name + "\":[";
+  void jsonList(Map<String, ?> before, String name, Consumer<Consumer<Map<String, ?>>> elements) {
+    Map<String, Object> withEmptyList = new LinkedHashMap<>(before);
+    withEmptyList.put(name, List.of());
+    String whole = Text.visible(Values.json(withEmptyList));
+    String opening = whole.substring(0, whole.length() - "]}".length());
     AtomicBoolean opened = new AtomicBoolean();
     elements.accept(
         element ->

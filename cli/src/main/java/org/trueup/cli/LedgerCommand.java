@@ -2,17 +2,20 @@ package org.trueup.cli;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.trueup.api.Suggestion;
 import org.trueup.api.SyncException;
 import org.trueup.engine.Trueup;
 import org.trueup.engine.operations.Json;
+import org.trueup.engine.operations.LedgerCheckReport;
 import org.trueup.engine.operations.Report;
 import picocli.CommandLine.Model.CommandSpec;
 
 final class LedgerCommand implements Command {
-  private static final List<String> ACTIONS = List.of("backup", "restore", "export", "move");
+  private static final List<String> ACTIONS =
+      List.of("check", "backup", "restore", "export", "move");
 
   @Override
   public String name() {
@@ -21,13 +24,16 @@ final class LedgerCommand implements Command {
 
   @Override
   public String summary() {
-    return "Back the ledger up, restore it, list its keys and ids, or move it.";
+    return "Check the ledger, back it up, restore it, list its ids, or move it.";
   }
 
   @Override
   public void declare(CommandSpec spec) {
     spec.addPositional(
-        Options.words("ACTION [FILE]", "1..2", "backup FILE, restore FILE, export, or move [FILE].")
+        Options.words(
+                "ACTION [FILE]",
+                "1..2",
+                "check [FILE], backup FILE, restore FILE, export, or move [FILE].")
             .toBuilder()
             .index("0")
             .completionCandidates(ACTIONS)
@@ -43,15 +49,16 @@ final class LedgerCommand implements Command {
           "There is no 'ledger " + action + "'. " + Suggestion.among(action, ACTIONS));
     } else if (action.equals("export")
         ? file.isPresent()
-        : (file.isEmpty() && !action.equals("move"))) {
+        : (file.isEmpty() && !List.of("check", "move").contains(action))) {
       throw SyncException.configuration(
-          "Write one of: ledger backup FILE, ledger restore FILE, ledger export > FILE, ledger move [FILE]");
+          "Write one of: ledger check [FILE], ledger backup FILE, ledger restore FILE, ledger export > FILE, ledger move [FILE]");
     }
     Path named =
         file.orElseGet(() -> invocation.configurationFile().resolveSibling(".trueup/ledger.db"))
             .toAbsolutePath()
             .normalize();
     return switch (action) {
+      case "check" -> check(invocation, file.map(given -> named));
       case "backup" ->
           done(
               invocation,
@@ -75,6 +82,23 @@ final class LedgerCommand implements Command {
     };
   }
 
+  private static int check(Invocation invocation, Optional<Path> backup) {
+    LedgerCheckReport report =
+        invocation.perform(
+            trueup -> backup.map(trueup::checkBackup).orElseGet(trueup::checkLedger));
+    Console console = invocation.console();
+    return invocation.present(
+        report,
+        () -> {
+          console.print(
+              "The ledger " + report.ledger() + (report.isSound() ? " is sound." : " is damaged:"));
+          report.damage().forEach(what -> console.print("  " + what));
+          if (!report.isSound()) {
+            console.print(report.remedy());
+          }
+        });
+  }
+
   private static int done(Invocation invocation, Consumer<Trueup> work, Path file, String message) {
     invocation.perform(
         trueup -> {
@@ -91,6 +115,7 @@ final class LedgerCommand implements Command {
       invocation
           .console()
           .jsonList(
+              Map.of(),
               "items",
               print ->
                   trueup.exportLedger(

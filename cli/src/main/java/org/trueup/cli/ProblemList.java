@@ -1,7 +1,11 @@
 package org.trueup.cli;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.operations.ProblemsReport;
@@ -10,18 +14,32 @@ import org.trueup.engine.operations.ProblemsReport;
 record ProblemList(ProblemsReport report, Invocation invocation) {
 
   void print(int limit) {
+    print(report.total(), limit, report.first()::forEach, invocation);
+  }
+
+  /** Prints problems up to a limit as they are handed over, and the next steps for all of them. */
+  static void print(
+      long total, int limit, Consumer<Consumer<Problem>> problems, Invocation invocation) {
     Console console = invocation.console();
-    List<Problem> shown = report.first().stream().limit(limit).toList();
-    console.print(Text.count(report.total(), "problem") + ":");
-    shown.forEach(problem -> console.print("  " + describe(problem)));
-    if (report.total() > shown.size()) {
+    console.print(Text.count(total, "problem") + ":");
+    AtomicInteger shown = new AtomicInteger();
+    Set<String> nextSteps = new LinkedHashSet<>();
+    problems.accept(
+        problem -> {
+          if (shown.get() < limit) {
+            shown.incrementAndGet();
+            console.print("  " + describe(problem));
+          }
+          nextSteps.add(nextStep(problem, invocation));
+        });
+    if (total > shown.get()) {
       console.print(
           "  and "
-              + Text.number(report.total() - shown.size())
+              + Text.number(total - shown.get())
               + " more. For all of them: "
               + invocation.suggest("problems --csv"));
     }
-    report.first().stream().map(this::nextStep).distinct().forEach(console::print);
+    nextSteps.forEach(console::print);
   }
 
   static String describe(Problem problem) {
@@ -48,7 +66,7 @@ record ProblemList(ProblemsReport report, Invocation invocation) {
         + problem.flaw().reason().lines().map(String::strip).collect(Collectors.joining(" "));
   }
 
-  private String nextStep(Problem problem) {
+  private static String nextStep(Problem problem, Invocation invocation) {
     return switch (problem.kind()) {
       case REJECTED, DUPLICATE ->
           "Mend the rows or the mapping, then: " + invocation.suggest("run");

@@ -1,8 +1,12 @@
 package org.trueup.cli;
 
 import java.util.List;
+import java.util.Map;
 import org.trueup.api.SyncException;
-import org.trueup.engine.operations.ProblemsReport;
+import org.trueup.engine.ledger.Problem;
+import org.trueup.engine.operations.Json;
+import org.trueup.engine.operations.ProblemListing;
+import org.trueup.engine.operations.Report;
 import picocli.CommandLine.Model.CommandSpec;
 
 final class ProblemsCommand implements Command {
@@ -36,37 +40,47 @@ final class ProblemsCommand implements Command {
       throw SyncException.configuration("Choose either --csv or --json.");
     }
     int limit = invocation.limit(csv || json ? Integer.MAX_VALUE : DEFAULT_LIMIT);
-    ProblemsReport report =
-        invocation.perform(trueup -> trueup.problems(invocation.words(), limit));
-    return invocation.present(
-        report,
-        csv ? () -> writeCsv(report, invocation.console()) : () -> list(report, invocation));
+    return invocation.perform(
+        trueup ->
+            trueup.readProblems(
+                invocation.words(),
+                listing -> {
+                  print(listing, limit, invocation);
+                  return listing.total() == 0 ? Report.IN_STEP : Report.NEEDS_ATTENTION;
+                }));
   }
 
-  private static void list(ProblemsReport report, Invocation invocation) {
-    if (report.total() == 0) {
-      invocation.console().print("No problems.");
+  /** Prints each problem as it is read, since they may not fit in memory. */
+  private static void print(ProblemListing listing, int limit, Invocation invocation) {
+    Console console = invocation.console();
+    if (invocation.has(Options.JSON)) {
+      console.jsonList(
+          Map.of("total", listing.total()),
+          "problems",
+          print -> listing.visitFirst(limit, problem -> print.accept(Json.of(problem))));
+    } else if (invocation.has(CSV)) {
+      Csv.print(
+          console,
+          List.of("line", "column", "value", "reason", "file", "key", "kind", "feed", "target"),
+          print -> listing.visitFirst(limit, problem -> print.accept(cells(problem))));
+    } else if (listing.total() == 0) {
+      console.print("No problems.");
     } else {
-      new ProblemList(report, invocation).print(report.first().size());
+      ProblemList.print(
+          listing.total(), limit, print -> listing.visitFirst(limit, print), invocation);
     }
   }
 
-  private static void writeCsv(ProblemsReport report, Console console) {
-    Csv.print(
-        console,
-        List.of("line", "column", "value", "reason", "file", "key", "kind", "feed", "target"),
-        report.first().stream()
-            .map(
-                problem ->
-                    List.of(
-                        problem.line() == 0 ? "" : Long.toString(problem.line()),
-                        problem.flaw().column(),
-                        problem.flaw().value(),
-                        problem.flaw().reason(),
-                        problem.origin(),
-                        problem.key(),
-                        problem.kind().toString(),
-                        problem.feed(),
-                        problem.target())));
+  private static List<String> cells(Problem problem) {
+    return List.of(
+        problem.line() == 0 ? "" : Long.toString(problem.line()),
+        problem.flaw().column(),
+        problem.flaw().value(),
+        problem.flaw().reason(),
+        problem.origin(),
+        problem.key(),
+        problem.kind().toString(),
+        problem.feed(),
+        problem.target());
   }
 }

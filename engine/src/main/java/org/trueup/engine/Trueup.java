@@ -16,14 +16,12 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.trueup.api.Plugin;
 import org.trueup.api.SyncException;
 import org.trueup.api.Values;
 import org.trueup.engine.capture.Feeds;
 import org.trueup.engine.config.Catalog;
-import org.trueup.engine.config.Secrets;
 import org.trueup.engine.config.Section;
 import org.trueup.engine.config.SettingsParser;
 import org.trueup.engine.draft.Draft;
@@ -37,6 +35,7 @@ import org.trueup.engine.operations.AdoptReport;
 import org.trueup.engine.operations.Check;
 import org.trueup.engine.operations.CheckReport;
 import org.trueup.engine.operations.Completion;
+import org.trueup.engine.operations.ConfigurationSource;
 import org.trueup.engine.operations.Controls;
 import org.trueup.engine.operations.Desk;
 import org.trueup.engine.operations.Explain;
@@ -45,6 +44,8 @@ import org.trueup.engine.operations.Fixtures;
 import org.trueup.engine.operations.HeldDeletes;
 import org.trueup.engine.operations.HeldReport;
 import org.trueup.engine.operations.LedgerCare;
+import org.trueup.engine.operations.LedgerCheckReport;
+import org.trueup.engine.operations.ProblemListing;
 import org.trueup.engine.operations.ProblemsReport;
 import org.trueup.engine.operations.Project;
 import org.trueup.engine.operations.ReplayRequest;
@@ -74,14 +75,13 @@ import org.trueup.engine.service.Service;
  */
 public final class Trueup {
   private final Project project;
-  private final Supplier<Map<String, String>> written;
+
   private final Clock clock;
   private final Runs runs;
   private final Sync sync;
 
-  private Trueup(
-      Project project, Supplier<Map<String, String>> written, Clock clock, Progress progress) {
-    this.written = written;
+  private Trueup(Project project, Clock clock, Progress progress) {
+
     this.project = project;
     this.clock = clock;
     runs = new Runs(project, clock, progress);
@@ -158,6 +158,11 @@ public final class Trueup {
     return project.secrets().masked(() -> new Service(runs, listener));
   }
 
+  /** Returns the configuration that a service has now, which a reload may have replaced. */
+  public Trueup servedBy(Service service) {
+    return new Trueup(service.project(), clock, runs.progress());
+  }
+
   /** Returns the topics that Kafka Connect is to read. */
   public Set<String> partitionedTopics() {
     return Partitions.topics(project);
@@ -170,7 +175,7 @@ public final class Trueup {
 
   /** Returns the same configuration, whose runs report to another listener. */
   public Trueup reportingTo(Progress progress) {
-    return new Trueup(project, written, clock, progress);
+    return new Trueup(project, clock, progress);
   }
 
   /** Opens the ledger for many quick questions. */
@@ -180,7 +185,7 @@ public final class Trueup {
 
   /** Returns the configuration's files by name: secrets masked, and variables unexpanded. */
   public Map<String, String> writtenFiles() {
-    return project.secrets().masked(written);
+    return project.secrets().masked(project.written());
   }
 
   /** Reads one record again, in the named feed or all, and sends it whether or not it changed. */
@@ -214,7 +219,8 @@ public final class Trueup {
         .secrets()
         .masking(
             () -> {
-              try (Ledger ledger = project.inspectLedger()) {
+              try (Ledger ledger =
+                  project.ledger().exists() ? project.openLedger() : Ledger.blank()) {
                 Controls.complete(project, ledger, target, reports);
               }
             });
@@ -223,6 +229,16 @@ public final class Trueup {
   /** Writes the ledger to a new SQLite file. It is safe during a run. */
   public void backUpLedger(Path file) {
     care(ledger -> ledger.backup(file));
+  }
+
+  /** Reads all of the ledger, and says what is damaged. It is safe during a run. */
+  public LedgerCheckReport checkLedger() {
+    return project.secrets().masked(() -> new LedgerCare(runs).check(Optional.empty()));
+  }
+
+  /** As {@link #checkLedger}, for a backup. */
+  public LedgerCheckReport checkBackup(Path file) {
+    return project.secrets().masked(() -> new LedgerCare(runs).check(Optional.of(file)));
   }
 
   /** Replaces the ledger with a backup, and has the next run read and send everything. */
@@ -289,6 +305,11 @@ public final class Trueup {
 
   public ProblemsReport problems(List<String> names, int limit) {
     return project.secrets().masked(() -> Status.problems(project, names, limit));
+  }
+
+  /** As {@link #problems}, for more than fit in memory. It returns what the reader does. */
+  public <R> R readProblems(List<String> names, Function<ProblemListing, R> reader) {
+    return project.secrets().masked(() -> Status.readProblems(project, names, reader));
   }
 
   /** Lists the deletes that wait for approval, with a token for the whole set. */
@@ -416,16 +437,11 @@ public final class Trueup {
     }
 
     private Trueup open(String name, Path folder, Function<SettingsParser, Section> read) {
-      Secrets secrets = new Secrets();
       Path base = folder.toAbsolutePath().normalize();
-      return secrets.masked(
-          () -> {
-            Catalog catalog = catalog(base);
-            SettingsParser parser = new SettingsParser(catalog, base, environment, secrets);
-            Section root = read.apply(parser);
-            return new Trueup(
-                Project.of(name, root, catalog, secrets), parser::written, clock, progress);
-          });
+      return new Trueup(
+          new ConfigurationSource(name, base, environment, () -> catalog(base), read).load(),
+          clock,
+          progress);
     }
   }
 }

@@ -22,39 +22,36 @@ public final class Answers {
 
   /** Notes a new position. The first time that it was reached stands. */
   public void passed(long position, Instant now) {
-    db.update(
-        "INSERT INTO passes VALUES (?, ?, ?) ON CONFLICT (subscription, reached) DO NOTHING",
-        subscription,
-        position,
-        now.toEpochMilli());
+    Table.PASSES.putIfAbsent(db, subscription, position, now.toEpochMilli());
+  }
+
+  /** Returns the position with which a change was passed, or 0. */
+  public long reachedWith(long seq) {
+    return passOf(seq).map(row -> row.number("reached")).orElse(0L);
+  }
+
+  private Optional<StoredRow> passOf(long seq) {
+    return Table.PASSES.first(
+        db, "WHERE subscription = ? AND reached >= ? ORDER BY reached", subscription, seq);
   }
 
   public Optional<Instant> passedAt(long seq) {
-    return db.first(
-            "SELECT happened FROM passes WHERE subscription = ? AND reached >= ? ORDER BY reached LIMIT 1",
-            row -> row.getLong(1),
-            subscription,
-            seq)
+    return passOf(seq)
+        .map(row -> row.number("happened"))
         .filter(time -> time != 0)
         .map(Instant::ofEpochMilli);
   }
 
   /** Notes what became of a change apart from its position. The first of each kind stands. */
   public void note(long seq, String kind, String reason, Instant now) {
-    db.update(
-        "INSERT INTO setbacks VALUES (?, ?, ?, ?, ?) ON CONFLICT (subscription, seq, kind) DO NOTHING",
-        subscription,
-        seq,
-        kind,
-        now.toEpochMilli(),
-        mask.apply(reason));
+    Table.SETBACKS.putIfAbsent(db, subscription, seq, kind, now.toEpochMilli(), mask.apply(reason));
   }
 
   public List<Setback> of(long seq) {
-    return db.list(
-        "SELECT happened, kind, reason FROM setbacks WHERE subscription = ? AND seq = ? ORDER BY happened",
-        row ->
-            new Setback(Instant.ofEpochMilli(row.getLong(1)), row.getString(2), row.getString(3)),
+    return Table.SETBACKS.list(
+        db,
+        "WHERE subscription = ? AND seq = ? ORDER BY happened",
+        row -> new Setback(row.time("happened"), row.text("kind"), row.text("reason")),
         subscription,
         seq);
   }
@@ -70,10 +67,7 @@ public final class Answers {
                   cutoff.toEpochMilli());
           db.update(
               "DELETE FROM passes WHERE subscription = ? AND reached < ?", subscription, last);
-          db.update(
-              "UPDATE passes SET happened = 0 WHERE subscription = ? AND reached = ?",
-              subscription,
-              last);
+          Table.PASSES.edit(db, row -> row.with("happened", 0), subscription, last);
           db.update(
               "DELETE FROM setbacks WHERE subscription = ? AND happened < ?",
               subscription,

@@ -23,23 +23,15 @@ public final class Arrivals {
     return edits.computeIfAbsent(
         key,
         unused ->
-            db.first(
-                    "SELECT latest FROM arrivals WHERE feed = ? AND record_key = ?",
-                    row -> unpack(row.getBytes(1)),
-                    feed,
-                    key)
+            Table.ARRIVALS
+                .find(db, feed, key)
+                .map(row -> unpack(row.bytes("latest")))
                 .orElseGet(HashMap::new));
   }
 
   /** Stores the edits, within the caller's transaction. */
   public void save() {
-    edits.forEach(
-        (key, latest) ->
-            db.update(
-                "INSERT INTO arrivals VALUES (?, ?, ?) ON CONFLICT (feed, record_key) DO UPDATE SET latest = excluded.latest",
-                feed,
-                key,
-                pack(latest)));
+    edits.forEach((key, latest) -> Table.ARRIVALS.put(db, feed, key, pack(latest)));
     edits.clear();
   }
 

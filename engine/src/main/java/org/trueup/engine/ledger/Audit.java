@@ -26,33 +26,28 @@ public final class Audit {
     db.transaction(
         () -> {
           id[0] = db.number("SELECT max(id) FROM audit") + 1;
-          db.update(
-              "INSERT INTO audit VALUES (?, ?, ?, ?, ?, '')",
-              id[0],
-              now.toEpochMilli(),
-              actor,
-              action,
-              storable(subject));
+          Table.AUDIT.insert(db, id[0], now.toEpochMilli(), actor, action, storable(subject), "");
         });
     return id[0];
   }
 
   public void end(long id, String outcome) {
-    db.update("UPDATE audit SET outcome = ? WHERE id = ?", storable(outcome), id);
+    Table.AUDIT.edit(db, row -> row.with("outcome", storable(outcome)), id);
   }
 
   /** Returns the entries below a number, the newest first. */
   public List<Entry> before(long id, int limit) {
-    return db.list(
-        "SELECT id, happened, actor, action, subject, outcome FROM audit WHERE id < ? ORDER BY id DESC LIMIT ?",
+    return Table.AUDIT.list(
+        db,
+        "WHERE id < ? ORDER BY id DESC LIMIT ?",
         row ->
             new Entry(
-                row.getLong(1),
-                Instant.ofEpochMilli(row.getLong(2)),
-                row.getString(3),
-                row.getString(4),
-                row.getString(5),
-                row.getString(6)),
+                row.number("id"),
+                row.time("happened"),
+                row.text("actor"),
+                row.text("action"),
+                row.text("subject"),
+                row.text("outcome")),
         id,
         limit);
   }

@@ -8,19 +8,26 @@ import org.jspecify.annotations.Nullable;
 /** One row of the journal: consecutive changes, less those that were pruned. */
 final class Block {
   private final byte[] changes;
+  private final long coveredFrom;
   private final long lastSeq;
   private final Change.Commit commit;
   private boolean searched;
   private int @Nullable [] starts;
 
-  Block(byte[] changes, long lastSeq, Change.Commit commit) {
+  Block(byte[] changes, long coveredFrom, long lastSeq, Change.Commit commit) {
     this.changes = changes;
+    this.coveredFrom = coveredFrom;
     this.lastSeq = lastSeq;
     this.commit = commit;
   }
 
   byte[] changes() {
     return changes;
+  }
+
+  /** Returns the place after the previous block, whether or not that change was pruned. */
+  long coveredFrom() {
+    return coveredFrom;
   }
 
   long firstSeq() {

@@ -1,5 +1,6 @@
 package org.trueup.engine.ledger;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -18,9 +19,10 @@ public final class ClaimTable {
   /** Returns the subscription that last took each item, if any did. */
   public Map<Long, Long> takers(long[] items) {
     Map<Long, Long> takers = new HashMap<>();
-    db.scan(
-        "SELECT item, subscription FROM claims WHERE place = ? AND item = ANY (?)",
-        row -> takers.put(row.getLong(1), row.getLong(2)) == null,
+    Table.CLAIMS.scan(
+        db,
+        "WHERE place = ? AND item = ANY (?)",
+        row -> takers.put(row.number("item"), row.number("subscription")) == null,
         place,
         items);
     return takers;
@@ -28,9 +30,12 @@ public final class ClaimTable {
 
   public void take(long[] items, Subscription subscription) {
     db.update(
-        "INSERT INTO claims SELECT ?, unnest(?), ? ON CONFLICT (place, item) DO UPDATE SET subscription = excluded.subscription",
+        "INSERT INTO claims SELECT ?, unnest(?), ?, unnest(?) ON CONFLICT (place, item) DO UPDATE SET subscription = excluded.subscription, checksum = excluded.checksum",
         place,
         items,
-        subscription.id);
+        subscription.id,
+        Arrays.stream(items)
+            .map(item -> Table.CLAIMS.checksum(place, item, subscription.id))
+            .toArray());
   }
 }

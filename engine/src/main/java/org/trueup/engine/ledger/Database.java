@@ -32,7 +32,10 @@ final class Database implements AutoCloseable {
   private static final int MOST_BATCHED = 200;
   private static final int MOST_BATCHED_BYTES = 2 << 20;
 
+  private static final int ROWS_FETCHED = 500;
+
   private final LedgerPlace place;
+  private final LedgerPlace origin;
   private final Link writer;
   private final Link reader;
   private boolean inTransaction;
@@ -43,11 +46,52 @@ final class Database implements AutoCloseable {
   /** Whether leases rest on the writer's session, so that no other may take its place. */
   private volatile boolean pinned;
 
+  /**
+   * What was found damaged. From then on nothing is read or stored, so no caller can take the
+   * failure for that of a source or target, note it as a problem and go on.
+   */
+  private volatile @Nullable String damage;
+
   /** It connects when it is first used, and again after a connection is lost. */
   Database(LedgerPlace place) {
+    this(place, place);
+  }
+
+  /** Takes the ledger of which this is a copy, and in which any damage therefore lies. */
+  Database(LedgerPlace place, LedgerPlace origin) {
     this.place = place;
+    this.origin = origin;
     writer = new Link();
     reader = new Link();
+  }
+
+  /** Notes damage, and returns the failure to throw. */
+  SyncException damaged(String what) {
+    damage = what;
+    return origin.damaged(what);
+  }
+
+  void requireSound() {
+    String found = damage;
+    if (found != null) {
+      throw damaged(found);
+    }
+  }
+
+  /** Does some work, and returns the damage that ended it. The ledger can still be used. */
+  Optional<String> damageIn(Runnable work) {
+    try {
+      work.run();
+      return Optional.empty();
+    } catch (SyncException e) {
+      return Optional.of(Optional.ofNullable(damage).orElseThrow(() -> e));
+    } finally {
+      damage = null;
+    }
+  }
+
+  private SyncException failure(SQLException e) {
+    return place.damageBehind(e).map(this::damaged).orElseGet(() -> place.failure(e));
   }
 
   /** Does some work on the writer's session. */
@@ -72,11 +116,13 @@ final class Database implements AutoCloseable {
         work.run();
         return;
       }
+      requireSound();
       writer.connected();
       inTransaction = true;
       try {
         execute(place.begin());
         work.run();
+        requireSound();
         execute("COMMIT");
       } catch (RuntimeException | Error e) {
         rollBack(e);
@@ -116,6 +162,7 @@ final class Database implements AutoCloseable {
    * call.
    */
   void update(String sql, @Nullable Object... arguments) {
+    requireSound();
     synchronized (writer) {
       try {
         if (!sql.equals(batched) || batchSize == MOST_BATCHED || batchBytes >= MOST_BATCHED_BYTES) {
@@ -161,13 +208,39 @@ final class Database implements AutoCloseable {
         sendBatch();
       }
       try (ResultSet rows = link.query(sql, arguments)) {
-        boolean wanted = true;
-        while (wanted && rows.next()) {
-          wanted = visitor.visit(rows);
-        }
+        visit(rows, visitor);
       } catch (SQLException e) {
         throw link.failed(sql, e);
       }
+    }
+  }
+
+  /** Visits committed rows on a connection of their own, with only a few in memory at once. */
+  void stream(String sql, RowVisitor visitor, Object... arguments) {
+    try (Connection connection = place.connect(false);
+        PreparedStatement statement = connection.prepareStatement(sql)) {
+      // PostgreSQL's driver fetches everything at once outside a transaction.
+      connection.setAutoCommit(false);
+      statement.setFetchSize(ROWS_FETCHED);
+      bind(statement, arguments);
+      try (ResultSet rows = statement.executeQuery()) {
+        visit(rows, visitor);
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private static void visit(ResultSet rows, RowVisitor visitor) throws SQLException {
+    boolean wanted = true;
+    while (wanted && rows.next()) {
+      wanted = visitor.visit(rows);
+    }
+  }
+
+  private void bind(PreparedStatement statement, @Nullable Object[] arguments) throws SQLException {
+    for (int i = 0; i < arguments.length; i++) {
+      statement.setObject(i + 1, place.storable(arguments[i]));
     }
   }
 
@@ -185,19 +258,21 @@ final class Database implements AutoCloseable {
     return first(sql, row -> row.getLong(1), arguments).orElse(0L);
   }
 
-  /** Replaces every row with another ledger's, as that is at one moment. */
-  void replaceWith(Database other) {
+  /**
+   * Replaces every row with that of another ledger of the same format, as that is at one moment.
+   */
+  void replaceWith(Database other, int version) {
     transaction(
         () -> {
           try (Connection source = other.place.connect(false)) {
             source.setAutoCommit(false);
             source.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
-            for (String table : Migrations.tables()) {
+            for (String table : Migrations.tables(version)) {
               execute("DELETE FROM " + table);
               copy(source, table);
             }
           } catch (SQLException e) {
-            throw other.place.failure(e);
+            throw other.failure(e);
           }
         });
   }
@@ -240,7 +315,7 @@ final class Database implements AutoCloseable {
       try {
         open = place.connect(this == writer);
       } catch (SQLException e) {
-        throw place.failure(e);
+        throw failure(e);
       }
       connection = open;
       return open;
@@ -259,7 +334,7 @@ final class Database implements AutoCloseable {
       } catch (SQLException alsoFailed) {
         e.addSuppressed(alsoFailed);
       }
-      return place.failure(e);
+      return failure(e);
     }
 
     synchronized void close() {
@@ -295,9 +370,7 @@ final class Database implements AutoCloseable {
         statement = connected().prepareStatement(sql);
         statements.put(sql, statement);
       }
-      for (int i = 0; i < arguments.length; i++) {
-        statement.setObject(i + 1, place.storable(arguments[i]));
-      }
+      bind(statement, arguments);
       return statement;
     }
   }

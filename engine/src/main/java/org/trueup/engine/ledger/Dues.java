@@ -25,9 +25,10 @@ public final class Dues {
    */
   public Map<Integer, Long> load() {
     Map<Integer, Long> salts = new HashMap<>();
-    db.scan(
-        "SELECT slot, salt FROM dues WHERE subscription = ?",
-        row -> salts.put(row.getInt(1), row.getLong(2)) == null,
+    Table.DUES.scan(
+        db,
+        "WHERE subscription = ?",
+        row -> salts.put(row.slot(), row.number("salt")) == null,
         subscription);
     return salts;
   }
@@ -53,24 +54,15 @@ public final class Dues {
   }
 
   private void resend(int slot, long salt) {
-    db.update(
-        "INSERT INTO dues VALUES (?, ?, ?) ON CONFLICT (subscription, slot) DO UPDATE SET salt = excluded.salt",
-        subscription,
-        slot,
-        salt);
-    db.update(
-        "UPDATE progress SET done = 0, deadline = 0 WHERE subscription = ? AND slot = ?",
-        subscription,
-        slot);
+    db.transaction(
+        () -> {
+          Table.DUES.put(db, subscription, slot, salt);
+          new StageResults(db, subscription).awaitAgain(slot);
+        });
   }
 
   public void defer(int slot) {
-    edits.add(
-        () ->
-            db.update(
-                "INSERT INTO dues VALUES (?, ?, 0) ON CONFLICT (subscription, slot) DO NOTHING",
-                subscription,
-                slot));
+    edits.add(() -> Table.DUES.putIfAbsent(db, subscription, slot, 0));
   }
 
   /** Ends a due, unless another resend has been asked for since. */

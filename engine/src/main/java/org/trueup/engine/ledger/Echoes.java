@@ -18,8 +18,6 @@ public final class Echoes {
   /** A source that lags may still show a value from some writes ago. */
   private static final int VALUES_KEPT = 3;
 
-  private static final String OWN = " WHERE subscription = ? AND record_key = ?";
-
   /**
    * What one item was given.
    *
@@ -41,19 +39,23 @@ public final class Echoes {
   }
 
   public Optional<Echo> of(String key) {
-    return db.first(
-        "SELECT written, confirmed, undone FROM echoes" + OWN,
-        row -> new Echo(Unpacker.unpack(row.getBytes(1)), row.getLong(2), row.getLong(3)),
-        subscription,
-        key);
+    return Table.ECHOES
+        .find(db, subscription, key)
+        .map(
+            row ->
+                new Echo(
+                    Unpacker.unpack(row.bytes("written")),
+                    row.number("confirmed"),
+                    row.number("undone")));
   }
 
   /** Notes values before they are written. */
   public void writing(String key, Map<String, @Nullable Object> values, Set<String> fromClock) {
     edits.add(
         () -> {
+          Optional<Echo> before = of(key);
           Map<String, List<@Nullable Object>> all =
-              new LinkedHashMap<>(of(key).map(Echo::values).orElse(Map.of()));
+              new LinkedHashMap<>(before.map(Echo::values).orElse(Map.of()));
           values.forEach(
               (name, value) ->
                   all.put(
@@ -64,28 +66,26 @@ public final class Echoes {
                           .limit(VALUES_KEPT)
                           .toList()));
           fromClock.forEach(name -> all.put(name, List.of()));
-          db.update(
-              "INSERT INTO echoes VALUES (?, ?, ?, 0, 0) ON CONFLICT (subscription, record_key) DO UPDATE SET written = excluded.written, confirmed = 0",
-              subscription,
-              key,
-              Packer.pack(all));
+          Table.ECHOES.put(
+              db, subscription, key, Packer.pack(all), 0, before.map(Echo::undone).orElse(0L));
         });
   }
 
   public void confirmed(String key, Instant now) {
     edits.add(
         () ->
-            db.update(
-                "UPDATE echoes SET confirmed = ?" + OWN, now.toEpochMilli(), subscription, key));
+            Table.ECHOES.edit(
+                db, row -> row.with("confirmed", now.toEpochMilli()), subscription, key));
   }
 
   /** Notes at once that the source has lost a write, which is then due again. */
   public void undone(String key, long inARow) {
-    db.update("UPDATE echoes SET confirmed = 0, undone = ?" + OWN, inARow, subscription, key);
+    Table.ECHOES.edit(
+        db, row -> row.with("confirmed", 0).with("undone", inARow), subscription, key);
   }
 
   public void kept(String key) {
-    db.update("UPDATE echoes SET undone = 0" + OWN, subscription, key);
+    Table.ECHOES.edit(db, row -> row.with("undone", 0), subscription, key);
   }
 
   /** Stores the writes, within the caller's transaction. */

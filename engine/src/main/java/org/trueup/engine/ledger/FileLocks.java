@@ -2,7 +2,6 @@ package org.trueup.engine.ledger;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
@@ -19,7 +18,9 @@ record FileLocks(Path folder) implements Locks {
   public Optional<Runnable> tryLock(String name) {
     try {
       Path file =
-          Files.createDirectories(folder).toRealPath().resolve(Long.toHexString(Hashes.text(name)));
+          PrivateFiles.createFolder(folder)
+              .toRealPath()
+              .resolve(Long.toHexString(Hashes.text(name)));
       if (!HELD.add(file)) {
         return Optional.empty();
       }
@@ -42,7 +43,10 @@ record FileLocks(Path folder) implements Locks {
 
   private static Optional<FileChannel> lock(Path file) throws IOException {
     FileChannel channel =
-        FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileChannel.open(
+            file,
+            Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+            PrivateFiles.attributes(file));
     boolean locked = false;
     try {
       locked = channel.tryLock() != null;

@@ -82,11 +82,9 @@ public final class Holdings {
     if (edited != null) {
       return edited;
     }
-    return db.first(
-            "SELECT ids FROM items WHERE subscription = ? AND slot = ?",
-            row -> Unpacker.<List<List<Object>>>unpack(row.getBytes(1)),
-            subscription,
-            slot)
+    return Table.ITEMS
+        .find(db, subscription, slot)
+        .map(row -> Unpacker.<List<List<Object>>>unpack(row.bytes("ids")))
         .orElse(List.of());
   }
 
@@ -102,11 +100,7 @@ public final class Holdings {
           if (ids.isEmpty()) {
             db.update("DELETE FROM items WHERE subscription = ? AND slot = ?", subscription, slot);
           } else {
-            db.update(
-                "INSERT INTO items VALUES (?, ?, ?) ON CONFLICT (subscription, slot) DO UPDATE SET ids = excluded.ids",
-                subscription,
-                slot,
-                Packer.pack(ids));
+            Table.ITEMS.put(db, subscription, slot, Packer.pack(ids));
           }
         });
     editedIds.clear();

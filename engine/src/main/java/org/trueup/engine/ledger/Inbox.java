@@ -25,33 +25,31 @@ public final class Inbox {
   }
 
   public void add(Hint hint, int hooks, Instant now) {
-    db.update(
-        "INSERT INTO inbox SELECT ?, coalesce(max(id), 0) + 1, ?, ?, ?, ? FROM inbox WHERE feed = ?",
-        feed,
-        now.toEpochMilli(),
-        0,
-        hooks,
+    byte[] packed =
         Packer.pack(
             List.of(
                 hint.items().stream().map(Hint.Item::key).toList(),
                 hint.trees(),
                 hint.everything(),
-                hint.republish())),
-        feed);
+                hint.republish()));
+    db.transaction(
+        () -> {
+          long id = db.number("SELECT max(id) FROM inbox WHERE feed = ?", feed) + 1;
+          Table.INBOX.insert(db, feed, id, now.toEpochMilli(), 0, hooks, packed);
+        });
   }
 
   /** Returns the entries that are due, the unread first, until they name enough keys. */
   public List<Entry> due(Instant now, int enoughKeys) {
     List<Entry> entries = new ArrayList<>();
     Set<Hint.Item> named = new HashSet<>();
-    db.scan(
-        "SELECT id, received, unread, hint FROM inbox WHERE feed = ? AND due <= ? ORDER BY due LIMIT "
-            + enoughKeys,
+    Table.INBOX.scan(
+        db,
+        "WHERE feed = ? AND due <= ? ORDER BY due LIMIT " + enoughKeys,
         row -> {
-          Hint hint = unpack(row.getBytes(4));
+          Hint hint = unpack(row.bytes("hint"));
           entries.add(
-              new Entry(
-                  row.getLong(1), Instant.ofEpochMilli(row.getLong(2)), row.getLong(3), hint));
+              new Entry(row.number("id"), row.time("received"), row.number("unread"), hint));
           named.addAll(hint.items());
           return named.size() < enoughKeys;
         },
@@ -71,18 +69,16 @@ public final class Inbox {
   }
 
   public void lookAgain(Entry entry, Instant when) {
-    db.update(
-        "UPDATE inbox SET due = ?, unread = 0 WHERE feed = ? AND id = ?",
-        when.toEpochMilli(),
-        feed,
-        entry.id());
+    Table.INBOX.edit(
+        db, row -> row.with("due", when.toEpochMilli()).with("unread", 0), feed, entry.id());
   }
 
   /** Has the entries that were received while the clock was ahead wait from now. */
   public void restartFutureWaits(Instant now) {
-    db.update(
-        "UPDATE inbox SET received = ?, due = 0 WHERE feed = ? AND received > ?",
-        now.toEpochMilli(),
+    Table.INBOX.editAll(
+        db,
+        row -> row.with("received", now.toEpochMilli()).with("due", 0),
+        "WHERE feed = ? AND received > ?",
         feed,
         now.toEpochMilli());
   }

@@ -32,9 +32,10 @@ public final class ItemLinks {
   public Map<Integer, String> ids() {
     if (ids == null) {
       Map<Integer, String> stored = new HashMap<>();
-      db.scan(
-          "SELECT slot, id FROM remote_ids WHERE subscription = ?",
-          row -> stored.put(row.getInt(1), row.getString(2)) == null,
+      Table.REMOTE_IDS.scan(
+          db,
+          "WHERE subscription = ?",
+          row -> stored.put(row.slot(), row.text("id")) == null,
           subscription);
       ids = stored;
     }
@@ -51,12 +52,7 @@ public final class ItemLinks {
       edits.add(
           () ->
               id.ifPresentOrElse(
-                  value ->
-                      db.update(
-                          "INSERT INTO remote_ids VALUES (?, ?, ?) ON CONFLICT (subscription, slot) DO UPDATE SET id = excluded.id",
-                          subscription,
-                          slot,
-                          value),
+                  value -> Table.REMOTE_IDS.put(db, subscription, slot, value),
                   () ->
                       db.update(
                           "DELETE FROM remote_ids WHERE subscription = ? AND slot = ?",
@@ -69,9 +65,10 @@ public final class ItemLinks {
   public Optional<String> decision(String key) {
     if (decisions == null) {
       Map<String, String> stored = new HashMap<>();
-      db.scan(
-          "SELECT record_key, decision FROM decisions WHERE subscription = ?",
-          row -> stored.put(row.getString(1), row.getString(2)) == null,
+      Table.DECISIONS.scan(
+          db,
+          "WHERE subscription = ?",
+          row -> stored.put(row.text("record_key"), row.text("decision")) == null,
           subscription);
       decisions = stored;
     }
@@ -88,11 +85,7 @@ public final class ItemLinks {
                   subscription,
                   key));
       decision.ifPresent(
-          value ->
-              edits.add(
-                  () ->
-                      db.update(
-                          "INSERT INTO decisions VALUES (?, ?, ?)", subscription, key, value)));
+          value -> edits.add(() -> Table.DECISIONS.insert(db, subscription, key, value)));
     }
   }
 

@@ -5,9 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -34,8 +32,9 @@ public final class Journal {
   private final Database db;
   private final long feed;
   private final Packer openBlock = new Packer();
-  private final Map<Long, byte[]> unsavedBlocks = new LinkedHashMap<>();
+  private final List<Block> unsavedBlocks = new ArrayList<>();
   private final BlockCache cache = new BlockCache();
+  private long firstAppended;
   private long lastAppended;
   private Unpacker reading = new Unpacker(new byte[0]);
   private Change.Commit readingCommit = Change.Commit.PENDING;
@@ -53,12 +52,16 @@ public final class Journal {
     if (openBlock.size() > 0 && openBlock.size() + size > BLOCK_BYTES) {
       closeBlock();
     }
+    if (openBlock.size() == 0) {
+      firstAppended = change.seq();
+    }
     change.write(openBlock);
     lastAppended = change.seq();
   }
 
   private void closeBlock() {
-    unsavedBlocks.put(lastAppended, openBlock.take());
+    unsavedBlocks.add(
+        new Block(openBlock.take(), firstAppended, lastAppended, Change.Commit.PENDING));
   }
 
   /**
@@ -70,7 +73,7 @@ public final class Journal {
       closeBlock();
     }
     unsavedBlocks.forEach(
-        (lastSeq, block) -> insert(lastSeq, new Change.Commit(run, now, nonce(now)), block));
+        block -> insert(block, new Change.Commit(run, now, nonce(now)), block.changes()));
     unsavedBlocks.clear();
   }
 
@@ -92,16 +95,16 @@ public final class Journal {
     return db.number("SELECT 1 FROM journal WHERE feed = ? AND run = ? LIMIT 1", feed, run) > 0;
   }
 
-  /** Visits one run's changes in order. */
+  /** Visits one run's changes in order. It reads every block, so that a lost one shows. */
   public void forEachOfRun(long run, Consumer<Change> visitor) {
-    for (long lastSeq :
-        db.list(
-            "SELECT last_seq FROM journal WHERE feed = ? AND run = ? ORDER BY last_seq",
-            row -> row.getLong(1),
-            feed,
-            run)) {
-      blocksFrom(lastSeq, 1)
-          .forEach(block -> unpack(block.changes(), block.commit()).forEach(visitor));
+    long head = storedHead();
+    for (long from = 1; from <= head; ) {
+      for (Block block : blocksFrom(from, BLOCKS_AT_ONCE)) {
+        if (block.commit().run() == run) {
+          unpack(block.changes(), block.commit()).forEach(visitor);
+        }
+        from = block.lastSeq() + 1;
+      }
     }
   }
 
@@ -137,19 +140,47 @@ public final class Journal {
     return changes;
   }
 
+  /** Blocks cover every place up to the head, so a gap is damage and never pruned history. */
   private List<Block> blocksFrom(long seq, int most) {
+    List<Block> blocks = fetch(seq, most);
+    long expected = Math.max(seq, 1);
+    if (blocks.isEmpty() && storedHead() >= expected) {
+      // They may have been committed since the first look.
+      blocks = fetch(seq, most);
+      if (blocks.isEmpty()) {
+        throw lost(expected);
+      }
+    }
+    for (Block block : blocks) {
+      if (block.coveredFrom() > expected) {
+        throw lost(expected);
+      }
+      expected = block.lastSeq() + 1;
+    }
+    return blocks;
+  }
+
+  private List<Block> fetch(long seq, int most) {
     // SQLite would compile the statement anew each time that a limit is bound.
-    return db.list(
-        "SELECT changes, last_seq, run, written, nonce FROM journal WHERE feed = ? AND last_seq >= ? ORDER BY last_seq LIMIT "
-            + most,
+    return Table.JOURNAL.list(
+        db,
+        "WHERE feed = ? AND last_seq >= ? ORDER BY last_seq LIMIT " + most,
         row ->
             new Block(
-                row.getBytes(1),
-                row.getLong(2),
-                new Change.Commit(
-                    row.getLong(3), Instant.ofEpochMilli(row.getLong(4)), row.getLong(5))),
+                BlockCodec.decode(row, "changes"),
+                row.number("first_seq"),
+                row.number("last_seq"),
+                new Change.Commit(row.number("run"), row.time("written"), row.number("nonce"))),
         feed,
         seq);
+  }
+
+  private long storedHead() {
+    return Table.FEEDS.find(db, feed).map(row -> Ledger.feedOf(row).head).orElse(0L);
+  }
+
+  private SyncException lost(long seq) {
+    return db.damaged("the journal block with change " + seq + " is missing");
   }
 
   /** Returns a change that is current, or that a target still needs. */
@@ -187,12 +218,8 @@ public final class Journal {
 
   /** Returns whether the first change after a place was written by {@code cutoff}. */
   public boolean hasExpired(long after, Instant cutoff) {
-    return db.first(
-            "SELECT written FROM journal WHERE feed = ? AND last_seq > ? ORDER BY last_seq LIMIT 1",
-            row -> row.getLong(1) <= cutoff.toEpochMilli(),
-            feed,
-            after)
-        .orElse(false);
+    return blocksFrom(after + 1, 1).stream()
+        .anyMatch(block -> block.commit().time().toEpochMilli() <= cutoff.toEpochMilli());
   }
 
   /**
@@ -263,19 +290,29 @@ public final class Journal {
   private void rewrite(Block block, byte[] kept) {
     db.update("DELETE FROM journal WHERE feed = ? AND last_seq = ?", feed, block.lastSeq());
     if (kept.length > 0) {
-      insert(block.lastSeq(), block.commit(), kept);
+      insert(block, block.commit(), kept);
+    } else {
+      // The next block covers its places from now on.
+      fetch(block.lastSeq() + 1, 1).stream()
+          .filter(next -> next.coveredFrom() == block.lastSeq() + 1)
+          .forEach(
+              next ->
+                  Table.JOURNAL.edit(
+                      db, row -> row.with("first_seq", block.coveredFrom()), feed, next.lastSeq()));
     }
   }
 
-  private void insert(long lastSeq, Change.Commit commit, byte[] changes) {
-    db.update(
-        "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)",
+  private void insert(Block block, Change.Commit commit, byte[] changes) {
+    Table.JOURNAL.insert(
+        db,
         feed,
-        lastSeq,
+        block.lastSeq(),
         commit.run(),
         commit.time().toEpochMilli(),
         commit.nonce(),
-        changes);
+        changes,
+        block.coveredFrom(),
+        BlockCodec.PLAIN);
   }
 
   private static List<Change> unpack(byte[] block, Change.Commit commit) {

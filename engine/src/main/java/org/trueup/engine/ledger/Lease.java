@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import org.trueup.api.SyncException;
 
 /** The sole right to write one feed or destination. It ends with its process. */
 public final class Lease implements AutoCloseable {
@@ -26,6 +27,10 @@ public final class Lease implements AutoCloseable {
     // threads apart.
     while (lock.isEmpty()) {
       LockSupport.parkNanos(BETWEEN_TRIES.toNanos());
+      if (Thread.currentThread().isInterrupted()) {
+        throw SyncException.failed(
+            "The wait for " + name + " was interrupted. Run again to finish.");
+      }
       lock = locks.tryLock(name);
     }
     return new Lease(lock.get());

@@ -1,23 +1,16 @@
 package org.trueup.engine.ledger;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
 import java.lang.ref.SoftReference;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.trueup.api.SyncException;
 
 /** An open ledger. Several threads and processes may use one at once. */
 public final class Ledger implements AutoCloseable {
@@ -28,74 +21,106 @@ public final class Ledger implements AutoCloseable {
   private final LedgerPlace place;
   private final Locks locks;
   private final UnaryOperator<String> mask;
-  private final Optional<Path> scratch;
+  private final Optional<TemporaryCopy> scratch;
+  private final AtomicBoolean sampled = new AtomicBoolean();
   private final AtomicLong keptEdition = new AtomicLong();
   private final Map<Long, SoftReference<FeedIndex>> keptIndexes = new ConcurrentHashMap<>();
 
-  private Ledger(LedgerPlace place, UnaryOperator<String> mask, Optional<Path> scratch) {
+  private Ledger(
+      LedgerPlace place,
+      LedgerPlace origin,
+      UnaryOperator<String> mask,
+      Optional<TemporaryCopy> scratch) {
     this.place = place;
     this.mask = mask;
     this.scratch = scratch;
-    db = new Database(place);
+    db = new Database(place, origin);
     locks = place.locks(db);
+  }
+
+  /** Does the first work on a ledger, while no other process makes or migrates it. */
+  private Ledger opening(Consumer<Ledger> work) {
     try {
-      Lease opening = lease("format", () -> {});
-      try (opening) {
-        Migrations.apply(db, place, Migrations.STEPS);
+      Lease lease = lease("format", () -> {});
+      try (lease) {
+        place.makePrivate();
+        work.accept(this);
       }
+      return this;
     } catch (RuntimeException e) {
-      locks.close();
-      db.close();
+      close();
       throw e;
     }
   }
 
-  /** Opens or makes a ledger, which stores every reason through {@code mask}. */
-  public static Ledger open(LedgerPlace place, UnaryOperator<String> mask) {
-    return new Ledger(place, mask, Optional.empty());
+  /** Returns a ledger as it is, without a look at its format. */
+  static Ledger at(LedgerPlace place, UnaryOperator<String> mask) {
+    return new Ledger(place, place, mask, Optional.empty());
   }
 
-  /** Opens a ledger if there is one, and otherwise an empty stand-in that leaves nothing behind. */
+  private void migrate() {
+    Migrations.apply(db, place);
+    checker().requireEveryOwner();
+  }
+
+  /** Opens, makes or migrates a ledger, which stores every reason through {@code mask}. */
+  public static Ledger open(LedgerPlace place, UnaryOperator<String> mask) {
+    return at(place, mask).opening(Ledger::migrate);
+  }
+
+  /** Opens a ledger that may be damaged, to replace it. */
+  public static Ledger openDamaged(LedgerPlace place, UnaryOperator<String> mask) {
+    return at(place, mask).opening(ledger -> ledger.db.damageIn(ledger::migrate));
+  }
+
+  /**
+   * Opens a ledger for reading. It neither makes nor migrates one, but gives an empty stand-in or a
+   * copy, which leaves nothing behind.
+   */
   public static Ledger inspect(LedgerPlace place, UnaryOperator<String> mask) {
-    return place.exists() ? open(place, mask) : blank();
+    return formatOf(place) == Migrations.CURRENT ? open(place, mask) : copyOf(place, mask);
+  }
+
+  /** Returns the format of the ledger in a place, or 0 if there is none. */
+  static int formatOf(LedgerPlace place) {
+    if (!place.isShared() && !place.exists()) {
+      return 0;
+    }
+    try (Database db = new Database(place)) {
+      return Migrations.version(db, place);
+    }
   }
 
   /** Opens an empty ledger that is removed when it is closed. */
   public static Ledger blank() {
-    return scratch(copy -> {}, UnaryOperator.identity());
+    TemporaryCopy copy = new TemporaryCopy();
+    return scratch(copy, copy.place(), UnaryOperator.identity(), () -> {});
   }
 
   /** Opens a private copy of a ledger, which is removed when it is closed. */
   public static Ledger copyOf(LedgerPlace place, UnaryOperator<String> mask) {
+    TemporaryCopy copy = new TemporaryCopy();
     return scratch(
-        copy -> {
-          if (place.exists()) {
-            try (Ledger original = open(place, mask)) {
-              original.copyTo(copy);
-            }
+        copy,
+        place,
+        mask,
+        () -> {
+          if (formatOf(place) > 0) {
+            Backups.copy(place, copy.file());
           }
-        },
-        mask);
+        });
   }
 
-  private static Ledger scratch(Consumer<Path> fill, UnaryOperator<String> mask) {
-    Path copy;
-    try {
-      copy = Files.createTempDirectory("trueup").resolve("ledger.db");
-    } catch (IOException e) {
-      throw SyncException.failed(
-          "Cannot make a temporary folder: " + e + ". Set java.io.tmpdir in JAVA_OPTS.", e);
-    }
-    try {
-      fill.accept(copy);
-      Ledger ledger = new Ledger(LedgerPlace.file(copy), mask, Optional.of(copy));
-      ledger.db.execute("PRAGMA synchronous = OFF");
-      ledger.db.execute("PRAGMA journal_mode = WAL");
-      return ledger;
-    } catch (RuntimeException e) {
-      removeFolderOf(copy);
-      throw e;
-    }
+  private static Ledger scratch(
+      TemporaryCopy copy, LedgerPlace origin, UnaryOperator<String> mask, Runnable fill) {
+    return new Ledger(copy.place(), origin, mask, Optional.of(copy))
+        .opening(
+            ledger -> {
+              fill.run();
+              ledger.db.execute("PRAGMA synchronous = OFF");
+              ledger.migrate();
+              ledger.db.execute("PRAGMA journal_mode = WAL");
+            });
   }
 
   /** Runs work that commits as a whole or not at all. */
@@ -114,10 +139,11 @@ public final class Ledger implements AutoCloseable {
   }
 
   /**
-   * Throws if this process may have lost its leases, as after it was frozen. Call it before a
-   * remote write.
+   * Throws if this process has met damage, or may have lost its leases, as after it was frozen.
+   * Call it before a remote write.
    */
   public void requireLeases() {
+    db.requireSound();
     locks.requireHeld();
   }
 
@@ -129,17 +155,38 @@ public final class Ledger implements AutoCloseable {
     locks.afterLoss(() -> transaction(amends));
   }
 
-  /** Fills a new SQLite file with the ledger as it is at one moment. */
-  public void copyTo(Path file) {
-    place.copy(db, file);
+  /** Reads all of the ledger, and returns what is damaged. */
+  public List<String> check() {
+    return checker().findings();
   }
 
+  LedgerCheck checker() {
+    return new LedgerCheck(this, db, place);
+  }
+
+  public UsedNumbers usedNumbers() {
+    return UsedNumbers.of(this, db);
+  }
+
+  /** Takes another ledger's rows in place of its own. Run numbers go on from the higher. */
   public void replaceWith(Ledger other) {
     transaction(
         () -> {
-          db.replaceWith(other.db);
-          marks().set(EDITION, ThreadLocalRandom.current().nextLong());
+          long lastRun = runs().last();
+          db.replaceWith(other.db, Migrations.CURRENT);
+          runs().continueAfter(lastRun);
+          startEdition();
         });
+  }
+
+  /** As {@link #replaceWith}, for a damaged ledger, which can then only be closed. */
+  public void rebuildFrom(Ledger other) {
+    other.startEdition();
+    place.rebuild(db, other.db);
+  }
+
+  private void startEdition() {
+    marks().set(EDITION, ThreadLocalRandom.current().nextLong());
   }
 
   public boolean holdsChanges() {
@@ -148,52 +195,57 @@ public final class Ledger implements AutoCloseable {
 
   /** Returns the number of a new run, and forgets the runs that started before {@code cutoff}. */
   public long startRun(Instant now, Instant cutoff) {
+    if (!sampled.getAndSet(true)) {
+      checker().requireSoundSample();
+    }
     long[] run = {0};
-    transaction(
-        () -> {
-          run[0] = db.number("SELECT max(id) FROM runs") + 1;
-          db.update(
-              "DELETE FROM runs WHERE id < coalesce((SELECT id FROM runs WHERE started >= ? ORDER BY id LIMIT 1), ?)",
-              cutoff.toEpochMilli(),
-              run[0]);
-          db.update("INSERT INTO runs (id, started) VALUES (?, ?)", run[0], now.toEpochMilli());
-        });
+    transaction(() -> run[0] = runs().start(now, cutoff));
     return run[0];
   }
 
   /** Returns a feed's state, which is blank and has id 0 if the ledger does not know the feed. */
   public FeedState feed(String name) {
-    return db.first(
-            "SELECT id, state FROM feeds WHERE name = ?",
-            row -> new FeedState(row.getLong(1), new StoredState(row.getBytes(2))),
-            name)
+    return Table.FEEDS
+        .first(db, "WHERE name = ?", name)
+        .map(Ledger::feedOf)
         .orElseGet(FeedState::blank);
   }
 
+  static FeedState feedOf(StoredRow row) {
+    return new FeedState(row.number("id"), new StoredState(row.bytes("content")));
+  }
+
   public String feedName(Subscription subscription) {
-    return db.first(
-            "SELECT name FROM feeds WHERE id = ?", row -> row.getString(1), subscription.feed)
-        .orElseThrow();
+    return Table.FEEDS.find(db, subscription.feed).orElseThrow().text("name");
   }
 
   public void addFeed(String name) {
-    db.update(
-        "INSERT INTO feeds SELECT coalesce(max(id), 0) + 1, ?, ? FROM feeds WHERE true ON CONFLICT (name) DO NOTHING",
-        name,
-        new StoredState().bytes());
+    transaction(
+        () -> {
+          if (feed(name).id == 0) {
+            StoredState state = new StoredState().put("versionBase", marks().versionBase(name));
+            Table.FEEDS.insert(db, nextId(Table.FEEDS, LedgerCheck.FEEDS), name, state.bytes());
+          }
+        });
+  }
+
+  private long nextId(Table table, String mark) {
+    long id = db.number("SELECT max(id) FROM " + table) + 1;
+    marks().add(mark, 1);
+    return id;
   }
 
   /** Returns the name of every feed that it knows, of any configuration. */
   public List<String> feedNames() {
-    return db.list("SELECT name FROM feeds ORDER BY id", row -> row.getString(1));
+    return Table.FEEDS.list(db, "ORDER BY id", row -> row.text("name"));
   }
 
   public void renameFeed(FeedState feed, String name) {
-    db.update("UPDATE feeds SET name = ? WHERE id = ?", name, feed.id);
+    Table.FEEDS.edit(db, row -> row.with("name", name), feed.id);
   }
 
   public void save(FeedState feed) {
-    db.update("UPDATE feeds SET state = ? WHERE id = ?", feed.bytes(), feed.id);
+    Table.FEEDS.edit(db, row -> row.with("content", feed.bytes()), feed.id);
   }
 
   public Journal journal(FeedState feed) {
@@ -247,9 +299,12 @@ public final class Ledger implements AutoCloseable {
 
   /** Returns a destination's subscriptions, to any feed. */
   public List<Subscription> subscriptions(String destination) {
-    return db.list(
-        "SELECT id, feed, state FROM subscriptions WHERE destination = ? ORDER BY id",
-        row -> new Subscription(row.getLong(1), row.getLong(2), new StoredState(row.getBytes(3))),
+    return Table.SUBSCRIPTIONS.list(
+        db,
+        "WHERE destination = ? ORDER BY id",
+        row ->
+            new Subscription(
+                row.number("id"), row.number("feed"), new StoredState(row.bytes("content"))),
         destination);
   }
 
@@ -262,31 +317,33 @@ public final class Ledger implements AutoCloseable {
   }
 
   public void addSubscription(String destination, FeedState feed) {
-    db.update(
-        "INSERT INTO subscriptions SELECT coalesce(max(id), 0) + 1, ?, ?, ? FROM subscriptions WHERE true ON CONFLICT (destination, feed) DO NOTHING",
-        destination,
-        feed.id,
-        new StoredState().put("joinedAt", feed.head).bytes());
+    transaction(
+        () -> {
+          if (subscription(destination, feed).id < 0) {
+            Table.SUBSCRIPTIONS.insert(
+                db,
+                nextId(Table.SUBSCRIPTIONS, LedgerCheck.SUBSCRIPTIONS),
+                destination,
+                feed.id,
+                new StoredState().put("joinedAt", feed.head).bytes());
+          }
+        });
   }
 
   /** Returns every destination that has a subscription. */
   public List<String> destinations() {
-    return db
-        .list("SELECT destination FROM subscriptions ORDER BY id", row -> row.getString(1))
-        .stream()
+    return Table.SUBSCRIPTIONS.list(db, "ORDER BY id", row -> row.text("destination")).stream()
         .distinct()
         .toList();
   }
 
   /** Files a subscription under a destination that has none to its feed. */
   public void moveSubscription(Subscription subscription, String destination) {
-    db.update(
-        "UPDATE subscriptions SET destination = ? WHERE id = ?", destination, subscription.id);
+    Table.SUBSCRIPTIONS.edit(db, row -> row.with("destination", destination), subscription.id);
   }
 
   public void save(Subscription subscription) {
-    db.update(
-        "UPDATE subscriptions SET state = ? WHERE id = ?", subscription.bytes(), subscription.id);
+    Table.SUBSCRIPTIONS.edit(db, row -> row.with("content", subscription.bytes()), subscription.id);
   }
 
   public Inbox inbox(FeedState feed) {
@@ -362,16 +419,6 @@ public final class Ledger implements AutoCloseable {
   public void close() {
     locks.close();
     db.close();
-    scratch.ifPresent(Ledger::removeFolderOf);
-  }
-
-  private static void removeFolderOf(Path copy) {
-    try (Stream<Path> files = Files.walk(requireNonNull(copy.getParent()))) {
-      for (Path path : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    } catch (IOException e) {
-      throw SyncException.failed("Cannot remove the temporary ledger " + copy + ": " + e, e);
-    }
+    scratch.ifPresent(TemporaryCopy::remove);
   }
 }

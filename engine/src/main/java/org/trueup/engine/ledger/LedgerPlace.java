@@ -10,6 +10,9 @@ import org.trueup.api.SyncException;
 
 /** Where a ledger is, and all that differs between the databases that can hold one. */
 public abstract sealed class LedgerPlace permits SqlitePlace, PostgresPlace {
+  /** A place with these holds a ledger, even if its format version has gone. */
+  static final List<String> TELLTALE_TABLES = List.of("journal", "slots", "subscriptions");
+
   public static LedgerPlace file(Path file) {
     return new SqlitePlace(file);
   }
@@ -52,6 +55,28 @@ public abstract sealed class LedgerPlace permits SqlitePlace, PostgresPlace {
 
   abstract Locks locks(Database db);
 
+  /** Keeps others from reading the ledger's files, and makes them if need be. */
+  void makePrivate() {}
+
+  /** Throws if the database finds fault with its own pages and indexes. */
+  void checkStorage(Database db) {}
+
+  /** Returns what is damaged, if that is why a statement failed. */
+  abstract Optional<String> damageBehind(SQLException e);
+
+  SyncException damaged(String what) {
+    return SyncException.failed("The ledger %s is damaged: %s. %s".formatted(this, what, remedy()));
+  }
+
+  /** Returns what to do about damage. */
+  public String remedy() {
+    return "Replace it with a backup: trueup ledger restore FILE. Without one, %s to start afresh; the next run then takes the targets' items over again."
+        .formatted(isShared() ? "drop its schema" : "remove the file");
+  }
+
+  /** Puts another ledger in the place of one whose very tables may be unusable. */
+  abstract void rebuild(Database db, Database from);
+
   /** Returns a value as this database can store it. */
   @Nullable Object storable(@Nullable Object value) {
     return value;
@@ -59,6 +84,6 @@ public abstract sealed class LedgerPlace permits SqlitePlace, PostgresPlace {
 
   abstract SyncException failure(SQLException e);
 
-  /** Fills a new SQLite file with what an open ledger here holds at one moment. */
+  /** Fills an empty SQLite file with what a ledger here holds at one moment, in its own format. */
   abstract void copy(Database db, Path file);
 }

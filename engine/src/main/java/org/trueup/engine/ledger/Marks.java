@@ -9,21 +9,15 @@ public final class Marks {
   }
 
   public long get(String name) {
-    return db.number("SELECT value FROM marks WHERE name = ?", name);
+    return Table.MARKS.find(db, name).map(row -> row.number("value")).orElse(0L);
   }
 
   public void set(String name, long value) {
-    db.update(
-        "INSERT INTO marks VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-        name,
-        value);
+    Table.MARKS.put(db, name, value);
   }
 
   public void add(String name, long more) {
-    db.update(
-        "INSERT INTO marks VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = marks.value + excluded.value",
-        name,
-        more);
+    Table.MARKS.merge(db, row -> row.with("value", row.number("value") + more), name, 0);
   }
 
   /** Takes the name of a feed or target. */
@@ -69,11 +63,18 @@ public final class Marks {
     set("remade " + place, count);
   }
 
+  /** Returns where the versions of a feed start, if it is added anew after a restore. */
+  long versionBase(String feed) {
+    return get("version base " + feed);
+  }
+
+  public void setVersionBase(String feed, long base) {
+    set("version base " + feed, base);
+  }
+
   /** Sets a number unless it is higher already. */
   public void raise(String name, long value) {
-    db.update(
-        "INSERT INTO marks VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE marks.value < excluded.value",
-        name,
-        value);
+    Table.MARKS.merge(
+        db, row -> row.with("value", Math.max(row.number("value"), value)), name, value);
   }
 }

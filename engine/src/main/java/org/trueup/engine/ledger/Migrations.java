@@ -1,17 +1,19 @@
 package org.trueup.engine.ledger;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.trueup.api.SyncException;
 
 /**
- * The ledger's format versions. A version covers the tables, the record encoding, the hashes and
- * the spelling of composite keys. A released step is never edited.
+ * The ledger's format versions. A version covers the tables, the checksums, the record encoding,
+ * the hashes and the spelling of composite keys. A released step is never edited.
  */
 final class Migrations {
-  static final List<String> STEPS =
-      List.of(
-          """
+  private static final String TABLES =
+      """
       CREATE TABLE runs (id BIGINT PRIMARY KEY, started BIGINT NOT NULL, cause TEXT NOT NULL DEFAULT '');
       CREATE TABLE run_counts (
         run BIGINT NOT NULL, part TEXT NOT NULL, subject TEXT NOT NULL, measure TEXT NOT NULL, amount BIGINT NOT NULL,
@@ -59,33 +61,98 @@ final class Migrations {
         field TEXT NOT NULL, value TEXT NOT NULL, reason TEXT NOT NULL, kept BLOB,
         PRIMARY KEY (feed, subscription, ref));
       CREATE INDEX problems_kind ON problems (feed, subscription, kind)
-      """,
-          """
-      CREATE TABLE key_values (owner TEXT NOT NULL, name TEXT NOT NULL, content BLOB NOT NULL, PRIMARY KEY (owner, name))
-      """);
+      """;
+
+  /**
+   * The columns of state get another name so that a process of format 1, if one is still running,
+   * fails instead of changing rows without their checksums.
+   */
+  private static final String CHECKSUMS =
+      """
+      CREATE TABLE key_values (
+        owner TEXT NOT NULL, name TEXT NOT NULL, content BLOB NOT NULL, checksum BIGINT NOT NULL, PRIMARY KEY (owner, name));
+      CREATE TABLE slot_logs (owner TEXT PRIMARY KEY, first_part BIGINT NOT NULL, last_part BIGINT NOT NULL, checksum BIGINT NOT NULL);
+      INSERT INTO slot_logs SELECT owner, min(part), max(part), 0 FROM slots GROUP BY owner;
+      INSERT INTO marks SELECT 'feeds added', count(*) FROM feeds;
+      INSERT INTO marks SELECT 'subscriptions added', count(*) FROM subscriptions;
+      ALTER TABLE feeds RENAME COLUMN state TO content;
+      ALTER TABLE subscriptions RENAME COLUMN state TO content;
+      ALTER TABLE slots ADD COLUMN codec BIGINT NOT NULL DEFAULT 0;
+      ALTER TABLE journal ADD COLUMN first_seq BIGINT NOT NULL DEFAULT 0;
+      ALTER TABLE journal ADD COLUMN codec BIGINT NOT NULL DEFAULT 0;
+      UPDATE journal SET first_seq = 1 + coalesce(
+        (SELECT max(last_seq) FROM journal AS earlier WHERE earlier.feed = journal.feed AND earlier.last_seq < journal.last_seq), 0)
+      """;
+
+  /** The SQL of one version, and what SQL alone cannot do. */
+  record Step(String sql, Consumer<Database> then) {}
+
+  static final int CURRENT = 2;
 
   private Migrations() {}
 
-  /** Brings a ledger up to the last step. Each step commits with its version or not at all. */
-  static void apply(Database db, LedgerPlace place, List<String> steps) {
-    int version = place.version(db);
-    if (version > steps.size()) {
-      throw SyncException.configuration(
-          "The ledger %s has format %s, from a newer Trueup; this one knows formats up to %s. Upgrade Trueup. The ledger was not changed."
-              .formatted(place, version, steps.size()));
-    }
-    if (version == 0) {
-      place.prepare(db);
-    }
-    for (; version < steps.size(); version++) {
-      int done = version;
-      db.transaction(() -> place.migrate(db, List.of(steps.get(done).split(";", -1)), done + 1));
+  static List<Step> steps() {
+    String columns =
+        tablesIn(TABLES).stream()
+            .map(
+                table -> ";ALTER TABLE " + table + " ADD COLUMN checksum BIGINT NOT NULL DEFAULT 0")
+            .collect(Collectors.joining());
+    return List.of(
+        new Step(TABLES, db -> {}),
+        new Step(
+            CHECKSUMS + columns,
+            db -> Stream.of(Table.values()).forEach(table -> table.addChecksums(db))));
+  }
+
+  /** Brings a ledger up to the current format. */
+  static void apply(Database db, LedgerPlace place) {
+    if (version(db, place) < CURRENT) {
+      apply(db, place, steps());
     }
   }
 
-  static List<String> tables() {
+  /** Brings a ledger up to the last of some steps, which commit together or not at all. */
+  static void apply(Database db, LedgerPlace place, List<Step> steps) {
+    int version = place.version(db);
+    if (version == 0) {
+      place.prepare(db);
+    }
+    db.transaction(
+        () -> {
+          for (int done = version; done < steps.size(); done++) {
+            place.migrate(db, List.of(steps.get(done).sql().split(";", -1)), done + 1);
+            steps.get(done).then().accept(db);
+          }
+        });
+  }
+
+  /** Returns a ledger's format, or 0 if the place is empty. It refuses a newer one. */
+  static int version(Database db, LedgerPlace place) {
+    int version = place.version(db);
+    if (version > CURRENT) {
+      throw SyncException.configuration(
+          "The ledger %s has format %s, from a newer Trueup; this one knows formats up to %s. Upgrade Trueup. The ledger was not changed."
+              .formatted(place, version, CURRENT));
+    } else if (version < 0) {
+      throw db.damaged("its format is unknown");
+    }
+    return version;
+  }
+
+  static void requireCurrent(Database db, LedgerPlace place) {
+    if (version(db, place) != CURRENT) {
+      throw db.damaged("it cannot be migrated");
+    }
+  }
+
+  /** Returns the tables of one format. */
+  static List<String> tables(int version) {
+    return steps().stream().limit(version).flatMap(step -> tablesIn(step.sql()).stream()).toList();
+  }
+
+  private static List<String> tablesIn(String sql) {
     return Pattern.compile("CREATE TABLE (\\w+)")
-        .matcher(String.join(";", STEPS))
+        .matcher(sql)
         .results()
         .map(table -> table.group(1))
         .toList();

@@ -22,16 +22,17 @@ public final class Pins {
   Pins(Database db, long feed) {
     this.db = db;
     this.feed = feed;
-    db.scan(
-        "SELECT slot, fingerprint FROM pins WHERE feed = ?",
-        row -> fingerprints.put(row.getInt(1), row.getLong(2)) == null,
+    Table.PINS.scan(
+        db,
+        "WHERE feed = ?",
+        row -> fingerprints.put(row.slot(), row.number("fingerprint")) == null,
         feed);
   }
 
   /** Pins a record, unless it is pinned to what its source said before an earlier undo. */
   public void pin(int slot, long fingerprint) {
     if (fingerprints.putIfAbsent(slot, fingerprint) == null) {
-      edits.add(() -> db.update("INSERT INTO pins VALUES (?, ?, ?)", feed, slot, fingerprint));
+      edits.add(() -> Table.PINS.insert(db, feed, slot, fingerprint));
     }
   }
 

@@ -9,6 +9,8 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
@@ -26,6 +28,9 @@ final class PostgresPlace extends LedgerPlace {
   private static final String GIVING_UP =
       "SET idle_in_transaction_session_timeout = '10s'; SET idle_session_timeout = '15s'; SET tcp_user_timeout = '15s'; "
           + "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+
+  private static final Pattern ADDED_COLUMN =
+      Pattern.compile("ALTER TABLE (\\w+) ADD COLUMN (\\w+)");
 
   private final String url;
   private final String schema;
@@ -105,7 +110,9 @@ final class PostgresPlace extends LedgerPlace {
             "SELECT tablename FROM pg_tables WHERE schemaname = ?",
             row -> row.getString(1),
             schema);
-    if (!tables.isEmpty() && !tables.contains("ledger_format")) {
+    if (!tables.isEmpty()
+        && !tables.contains("ledger_format")
+        && !tables.containsAll(TELLTALE_TABLES)) {
       throw SyncException.configuration(
           this
               + " holds tables, but no Trueup ledger. Name a schema of its own with currentSchema in 'ledger.url'.");
@@ -123,10 +130,14 @@ final class PostgresPlace extends LedgerPlace {
 
   @Override
   void migrate(Database db, List<String> statements, int version) {
-    statements.forEach(
-        statement ->
-            db.execute(
-                statement.replace(" BLOB", " BYTEA").replace(" TEXT", " TEXT COLLATE \"C\"")));
+    for (String statement : statements) {
+      db.execute(statement.replace(" BLOB", " BYTEA").replace(" TEXT", " TEXT COLLATE \"C\""));
+      // With a default, the inserts of an older process would still succeed.
+      Matcher added = ADDED_COLUMN.matcher(statement);
+      if (added.find()) {
+        db.execute("ALTER TABLE " + added.group(1) + " ALTER " + added.group(2) + " DROP DEFAULT");
+      }
+    }
     // Hashes do not compress, and trying costs more than the write.
     db.execute(
         "ALTER TABLE slots ALTER entries SET STORAGE EXTERNAL; ALTER TABLE journal ALTER changes SET STORAGE EXTERNAL");
@@ -139,19 +150,44 @@ final class PostgresPlace extends LedgerPlace {
     return new SessionLocks(db, schema);
   }
 
-  /** Text cannot hold a NUL, so a character that is never assigned stands for it. */
   @Override
   @Nullable Object storable(@Nullable Object value) {
-    return value instanceof String text ? text.replace('\0', (char) 0xFFFF) : value;
+    return value instanceof String text ? withoutNul(text) : value;
+  }
+
+  /** Text cannot hold a NUL, so a character that is never assigned stands for it. */
+  static String withoutNul(String text) {
+    return text.replace('\0', (char) 0xFFFF);
   }
 
   @Override
   void copy(Database db, Path file) {
     SqlitePlace copy = new SqlitePlace(file);
+    int version = version(db);
     try (Database target = new Database(copy)) {
-      Migrations.apply(target, copy, Migrations.STEPS);
-      target.replaceWith(db);
+      Migrations.apply(target, copy, Migrations.steps().subList(0, version));
+      target.replaceWith(db, version);
     }
+  }
+
+  @Override
+  void rebuild(Database db, Database from) {
+    db.transaction(
+        () -> {
+          db.execute(
+              "DROP TABLE IF EXISTS ledger_format, "
+                  + String.join(", ", Migrations.tables(Migrations.CURRENT)));
+          Migrations.apply(db, this);
+          db.replaceWith(from, Migrations.CURRENT);
+        });
+  }
+
+  /** These states are corrupt data or indexes, and tables or columns that do not fit the format. */
+  @Override
+  Optional<String> damageBehind(SQLException e) {
+    return String.valueOf(e.getSQLState()).matches("XX00[12]|42P0[17]|4270[13]")
+        ? String.valueOf(e.getMessage()).replace("ERROR: ", "").lines().findFirst()
+        : Optional.empty();
   }
 
   @Override

@@ -1,7 +1,5 @@
 package org.trueup.engine.ledger;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,24 +13,11 @@ import org.trueup.api.Row;
 /** The open problems of one feed, or of one subscription to it. Edits wait for {@link #save}. */
 public final class Problems {
   private static final int LONGEST_VALUE = 1_000;
-  private static final int PAGE = 500;
-  private static final String COLUMNS =
-      "SELECT ref, run, kind, record_key, origin, line, field, value, reason";
-  private static final String OWN = " FROM problems WHERE feed = ? AND subscription = ?";
+  private static final String WHERE = "WHERE feed = ? AND subscription = ?";
+  private static final String OWN = " FROM problems " + WHERE;
+  private static final String ORDER =
+      " ORDER BY kind <> 'FAILED', kind = 'HELD', origin, line, record_key LIMIT ?";
   private static final String DELAYED = "(kind = 'FAILED' AND record_key <> '')";
-
-  /**
-   * One statement, since a delete before each insert would keep them from travelling in batches. It
-   * has no VALUES, which a driver may merge into one insert that cannot name a ref twice.
-   */
-  private static final String PUT =
-      """
-      INSERT INTO problems SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE true
-      ON CONFLICT (feed, subscription, ref) DO UPDATE SET
-        run = excluded.run, kind = excluded.kind, record_key = excluded.record_key,
-        origin = excluded.origin, line = excluded.line, field = excluded.field,
-        value = excluded.value, reason = excluded.reason, kept = excluded.kept
-      """;
 
   /**
    * A stored problem.
@@ -101,8 +86,8 @@ public final class Problems {
     unsavedBytes += packed.length + value.length() + 200;
     edits.add(
         () ->
-            db.update(
-                PUT,
+            Table.PROBLEMS.put(
+                db,
                 feed,
                 subscription,
                 ref,
@@ -194,30 +179,31 @@ public final class Problems {
     return firstOf(" AND " + DELAYED, limit);
   }
 
-  public List<Problem> firstButDelayed(int limit) {
-    return firstOf(" AND NOT " + DELAYED, limit);
-  }
-
   /** Returns the first problems by file and line, after any failure of the whole. */
   public List<Problem> first(int limit) {
     return firstOf("", limit);
   }
 
   private List<Problem> firstOf(String condition, int limit) {
-    return db.list(
-        COLUMNS
-            + OWN
-            + condition
-            + " ORDER BY kind <> 'FAILED', kind = 'HELD', origin, line, record_key LIMIT ?",
-        this::problem,
-        feed,
-        subscription,
-        limit);
+    return Table.PROBLEMS.list(
+        db, WHERE + condition + ORDER, this::problem, feed, subscription, limit);
+  }
+
+  /** Visits what {@link #first} would list, however many that are. */
+  public void visitFirst(int limit, boolean withDelayed, Consumer<Problem> visitor) {
+    String clauses = WHERE + (withDelayed ? "" : " AND NOT " + DELAYED) + ORDER;
+    if (limit <= Table.PROBLEMS.page()) {
+      Table.PROBLEMS.list(db, clauses, this::problem, feed, subscription, limit).forEach(visitor);
+    } else {
+      Table.PROBLEMS.stream(
+          db, clauses, row -> visitor.accept(problem(row)), feed, subscription, limit);
+    }
   }
 
   public List<Problem> firstHeld(int limit) {
-    return db.list(
-        COLUMNS + OWN + " AND kind = 'HELD' ORDER BY record_key LIMIT ?",
+    return Table.PROBLEMS.list(
+        db,
+        WHERE + " AND kind = 'HELD' ORDER BY record_key LIMIT ?",
         this::problem,
         feed,
         subscription,
@@ -225,42 +211,33 @@ public final class Problems {
   }
 
   public List<Problem> about(String key) {
-    return db.list(
-        COLUMNS + OWN + " AND record_key = ? LIMIT 20", this::problem, feed, subscription, key);
+    return Table.PROBLEMS.list(
+        db, WHERE + " AND record_key = ? LIMIT 20", this::problem, feed, subscription, key);
   }
 
   /** Visits every stored problem, a page at a time, so that the visitor may save edits. */
   public void forEach(Consumer<Entry> visitor) {
-    String after = "";
-    while (true) {
-      List<Entry> page =
-          db.list(
-              COLUMNS + ", kept" + OWN + " AND ref > ? ORDER BY ref LIMIT " + PAGE,
-              row ->
-                  new Entry(
-                      row.getString(1),
-                      row.getLong(2),
-                      problem(row),
-                      Unpacker.unpack(row.getBytes(10))),
-              feed,
-              subscription,
-              after);
-      page.forEach(visitor);
-      if (page.size() < PAGE) {
-        return;
-      }
-      after = page.get(PAGE - 1).ref();
-    }
+    Table.PROBLEMS.forEach(
+        db,
+        row ->
+            visitor.accept(
+                new Entry(
+                    row.text("ref"),
+                    row.number("run"),
+                    problem(row),
+                    Unpacker.unpack(row.bytes("kept")))),
+        feed,
+        subscription);
   }
 
-  private Problem problem(ResultSet row) throws SQLException {
+  private Problem problem(StoredRow row) {
     return new Problem(
-        Problem.Kind.valueOf(row.getString(3)),
+        Problem.Kind.valueOf(row.text("kind")),
         feedName,
         targetName,
-        row.getString(4),
-        row.getString(5),
-        row.getLong(6),
-        new Flaw(row.getString(7), row.getString(8), row.getString(9)));
+        row.text("record_key"),
+        row.text("origin"),
+        row.number("line"),
+        new Flaw(row.text("field"), row.text("value"), row.text("reason")));
   }
 }

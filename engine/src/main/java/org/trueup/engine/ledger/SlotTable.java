@@ -3,10 +3,10 @@ package org.trueup.engine.ledger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Numbers for each slot, held in memory and stored as a log of packed edits. Half a million slots
@@ -15,10 +15,7 @@ import java.util.Optional;
 public final class SlotTable {
   private static final int SLOTS_IN_PART = 8192;
 
-  private static final int PARTS_AT_ONCE = 32;
-
-  private final Database db;
-  private final String owner;
+  private final SlotLog log;
   private final int width;
   private final Longs values;
   private final BitSet edited = new BitSet();
@@ -27,8 +24,7 @@ public final class SlotTable {
   private long lastPart;
 
   SlotTable(Database db, String owner, int width) {
-    this.db = db;
-    this.owner = owner;
+    log = new SlotLog(db, owner);
     this.width = width;
     values = new Longs(width);
     catchUp();
@@ -39,21 +35,7 @@ public final class SlotTable {
    */
   boolean catchUp() {
     long known = lastPart;
-    // A compaction between two pages only adds later parts, which hold every slot.
-    for (int parts = PARTS_AT_ONCE; parts == PARTS_AT_ONCE; ) {
-      parts =
-          db.list(
-                  "SELECT part, entries FROM slots WHERE owner = ? AND part > ? ORDER BY part LIMIT "
-                      + PARTS_AT_ONCE,
-                  row -> {
-                    lastPart = row.getLong(1);
-                    replay(row.getBytes(2));
-                    return lastPart;
-                  },
-                  owner,
-                  lastPart)
-              .size();
-    }
+    lastPart = log.read(known, this::replay);
     return lastPart != known;
   }
 
@@ -74,29 +56,8 @@ public final class SlotTable {
 
   /** Returns the last entry, its slot and then its columns, that has some number at one place. */
   static Optional<long[]> latest(Database db, String owner, int width, int place, long number) {
-    while (true) {
-      long newest = db.number("SELECT max(part) FROM slots WHERE owner = ?", owner);
-      long[] before = {newest + 1};
-      List<long[]> found = new ArrayList<>();
-      for (long previous = -1; found.isEmpty() && previous != before[0]; ) {
-        previous = before[0];
-        db.scan(
-            "SELECT part, entries FROM slots WHERE owner = ? AND part < ? ORDER BY part DESC LIMIT "
-                + PARTS_AT_ONCE,
-            row -> {
-              before[0] = row.getLong(1);
-              last(view(row.getBytes(2)), width + 1, place, number).ifPresent(found::add);
-              return found.isEmpty();
-            },
-            owner,
-            previous);
-      }
-      // A compaction meanwhile would have replaced the parts that were yet to be read.
-      if (!found.isEmpty()
-          || db.number("SELECT min(part) FROM slots WHERE owner = ?", owner) <= newest) {
-        return found.stream().findFirst();
-      }
-    }
+    return new SlotLog(db, owner)
+        .searchBackwards(part -> last(view(part), width + 1, place, number));
   }
 
   private static Optional<long[]> last(LongBuffer entries, int length, int place, long number) {
@@ -127,31 +88,46 @@ public final class SlotTable {
 
   /** Stores the edits, within the caller's transaction. */
   void save() {
-    int slot = edited.nextSetBit(0);
-    for (int left = edited.cardinality(); left > 0; left -= SLOTS_IN_PART) {
-      long[] entries = new long[Math.min(left, SLOTS_IN_PART) * (width + 1)];
-      for (int at = 0; at < entries.length; slot = edited.nextSetBit(slot + 1)) {
-        entries[at++] = slot;
-        for (int column = 0; column < width; column++) {
-          entries[at++] = values.get(slot, column);
-        }
-        logged++;
-      }
-      byte[] part = new byte[entries.length * Long.BYTES];
-      view(part).put(entries);
-      db.update("INSERT INTO slots VALUES (?, ?, ?)", owner, ++lastPart, part);
+    store(false);
+  }
+
+  private void store(boolean replacing) {
+    if (edited.isEmpty()) {
+      return;
     }
-    edited.clear();
+
+    int count = edited.cardinality();
+    Iterator<byte[]> parts =
+        IntStream.iterate(count, left -> left > 0, left -> left - SLOTS_IN_PART)
+            .mapToObj(left -> takeEdits(Math.min(left, SLOTS_IN_PART)))
+            .iterator();
+    lastPart = log.append(lastPart, replacing, parts);
+    logged += count;
+  }
+
+  private byte[] takeEdits(int count) {
+    long[] entries = new long[count * (width + 1)];
+    int slot = edited.nextSetBit(0);
+    for (int at = 0; at < entries.length; slot = edited.nextSetBit(slot + 1)) {
+      entries[at++] = slot;
+      for (int column = 0; column < width; column++) {
+        entries[at++] = values.get(slot, column);
+      }
+    }
+    edited.clear(0, slot < 0 ? size : slot);
+    byte[] part = new byte[entries.length * Long.BYTES];
+    view(part).put(entries);
+    return part;
   }
 
   /** Stores the edits, as one entry a slot if the log has grown by half. */
   public void saveCompactly() {
-    if (logged + edited.cardinality() > size + size / 2 + 100) {
-      db.update("DELETE FROM slots WHERE owner = ?", owner);
+    boolean compacting = logged + edited.cardinality() > size + size / 2 + 100;
+    if (compacting) {
       edited.set(0, size);
       logged = 0;
     }
-    save();
+    store(compacting);
   }
 
   private static LongBuffer view(byte[] bytes) {

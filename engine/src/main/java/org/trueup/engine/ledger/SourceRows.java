@@ -3,7 +3,6 @@ package org.trueup.engine.ledger;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -15,7 +14,6 @@ import org.trueup.api.Row;
  * #save}.
  */
 public final class SourceRows {
-  private static final int PAGE = 500;
 
   private final Database db;
   private final long feed;
@@ -32,11 +30,7 @@ public final class SourceRows {
     Optional<byte[]> stored =
         edits.containsKey(key)
             ? edits.get(key)
-            : db.first(
-                "SELECT source_row FROM source_rows WHERE feed = ? AND record_key = ?",
-                row -> row.getBytes(1),
-                feed,
-                key);
+            : Table.SOURCE_ROWS.find(db, feed, key).map(row -> row.bytes("source_row"));
     return stored.map(bytes -> unpack(bytes).fields()).orElse(Map.of());
   }
 
@@ -57,21 +51,8 @@ public final class SourceRows {
 
   /** Visits every stored row, a page at a time, so that the visitor may save edits. */
   public void forEach(BiConsumer<String, Row> visitor) {
-    String after = "";
-    while (true) {
-      List<Map.Entry<String, byte[]>> page =
-          db.list(
-              "SELECT record_key, source_row FROM source_rows WHERE feed = ? AND record_key > ? ORDER BY record_key LIMIT "
-                  + PAGE,
-              row -> Map.entry(row.getString(1), row.getBytes(2)),
-              feed,
-              after);
-      page.forEach(entry -> visitor.accept(entry.getKey(), unpack(entry.getValue())));
-      if (page.size() < PAGE) {
-        return;
-      }
-      after = page.get(PAGE - 1).getKey();
-    }
+    Table.SOURCE_ROWS.forEach(
+        db, row -> visitor.accept(row.text("record_key"), unpack(row.bytes("source_row"))), feed);
   }
 
   /** Stores the edits, within the caller's transaction. */
@@ -79,11 +60,7 @@ public final class SourceRows {
     edits.forEach(
         (key, row) -> {
           if (row.isPresent()) {
-            db.update(
-                "INSERT INTO source_rows VALUES (?, ?, ?) ON CONFLICT (feed, record_key) DO UPDATE SET source_row = excluded.source_row",
-                feed,
-                key,
-                row.get());
+            Table.SOURCE_ROWS.put(db, feed, key, row.get());
           } else {
             db.update("DELETE FROM source_rows WHERE feed = ? AND record_key = ?", feed, key);
           }

@@ -25,11 +25,7 @@ final class Spool {
   void add(Consumer<Packer> entry) {
     entry.accept(part);
     if (part.size() >= PART_BYTES) {
-      db.update(
-          "INSERT INTO spool VALUES (?, ?, ?) ON CONFLICT (owner, part) DO UPDATE SET entries = excluded.entries",
-          owner,
-          ++storedParts,
-          part.take());
+      Table.SPOOL.put(db, owner, ++storedParts, part.take());
     }
   }
 
@@ -45,12 +41,10 @@ final class Spool {
         if (!in.hasMore() && read < storedParts) {
           in =
               new Unpacker(
-                  db.first(
-                          "SELECT entries FROM spool WHERE owner = ? AND part = ?",
-                          row -> row.getBytes(1),
-                          owner,
-                          ++read)
-                      .orElseThrow());
+                  Table.SPOOL
+                      .find(db, owner, ++read)
+                      .orElseThrow(() -> db.damaged("a row of the table 'spool' is missing"))
+                      .bytes("entries"));
         } else if (!in.hasMore() && !last) {
           last = true;
           in = new Unpacker(part.take());

@@ -5,13 +5,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a stage has answered for each key, and which version its consumer has yet to report on. */
 public final class StageResults {
-  private static final String UPSERT =
-      "INSERT INTO progress VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (subscription, record_key) DO UPDATE SET ";
-  private static final String AWAITED = " FROM progress WHERE subscription = ? AND done < awaited";
+  private static final String AWAITED = "WHERE subscription = ? AND done < awaited";
   private static final int NO_SLOT = -1;
 
   private final Database db;
@@ -25,90 +24,100 @@ public final class StageResults {
 
   public void answered(Change change, Map<String, @Nullable Object> reply) {
     byte[] packed = Packer.pack(reply);
-    edits.add(
-        () ->
-            db.update(
-                UPSERT + "reply = excluded.reply",
-                subscription,
-                change.key(),
-                change.slot(),
-                0,
-                0,
-                0,
-                packed));
+    edits.add(() -> merge(change.key(), change.slot(), row -> row.with("reply", packed)));
   }
 
   /** Waits for a report on a change. A delete ends any such wait. */
   public void await(Change change, boolean deleted, Instant deadline) {
     edits.add(
         () ->
-            db.update(
-                UPSERT
-                    + "slot = excluded.slot, awaited = excluded.awaited, deadline = excluded.deadline",
-                subscription,
+            merge(
                 change.key(),
                 change.slot(),
-                deleted ? 0 : change.version(),
-                deadline.toEpochMilli(),
-                0,
-                null));
+                row ->
+                    row.with("slot", change.slot())
+                        .with("awaited", deleted ? 0 : change.version())
+                        .with("deadline", deadline.toEpochMilli())));
   }
 
   /**
    * Takes a consumer's report at once. It may come before the send is stored, or after a later one.
    */
   public void complete(String key, long version, Map<String, @Nullable Object> reply) {
-    db.update(
-        UPSERT + "done = excluded.done, reply = excluded.reply WHERE progress.done < excluded.done",
-        subscription,
+    merge(
         key,
         NO_SLOT,
-        0,
-        0,
-        version,
-        Packer.pack(reply));
+        row ->
+            row.number("done") < version
+                ? row.with("done", version).with("reply", Packer.pack(reply))
+                : row);
+  }
+
+  private void merge(String key, int slot, UnaryOperator<StoredRow> change) {
+    Table.PROGRESS.merge(db, change, subscription, key, slot, 0, 0, 0, null);
   }
 
   /** Forgets the reports, since every record is about to be sent again under a later version. */
   public void awaitAgain() {
-    db.update(
-        "UPDATE progress SET done = 0, deadline = 0 WHERE subscription = ? AND awaited > 0",
-        subscription);
+    Table.PROGRESS.editAll(
+        db, StageResults::unreported, "WHERE subscription = ? AND awaited > 0", subscription);
+  }
+
+  /** Forgets one record's report, within the caller's transaction. */
+  void awaitAgain(int slot) {
+    for (String key :
+        Table.PROGRESS.list(
+            db,
+            "WHERE subscription = ? AND slot = ?",
+            row -> row.text("record_key"),
+            subscription,
+            slot)) {
+      Table.PROGRESS.edit(db, StageResults::unreported, subscription, key);
+    }
+  }
+
+  private static StoredRow unreported(StoredRow row) {
+    return row.with("done", 0).with("deadline", 0);
   }
 
   /** Brings deadlines forward that were set while the clock was ahead. */
   public void limitDeadlines(Instant latest) {
-    db.update(
-        "UPDATE progress SET deadline = ? WHERE subscription = ? AND done < awaited AND deadline > ?",
-        latest.toEpochMilli(),
-        subscription,
-        latest.toEpochMilli());
+    String late = AWAITED + " AND deadline > ?";
+    // There are hardly ever any, and this look uses the index of deadlines.
+    if (Table.PROGRESS.first(db, late, subscription, latest.toEpochMilli()).isPresent()) {
+      Table.PROGRESS.editAll(
+          db,
+          row -> row.with("deadline", latest.toEpochMilli()),
+          late,
+          subscription,
+          latest.toEpochMilli());
+    }
   }
 
   public Map<String, @Nullable Object> reply(String key) {
-    return db.first(
-            "SELECT reply FROM progress WHERE subscription = ? AND record_key = ? AND reply IS NOT NULL",
-            row -> Unpacker.<Map<String, @Nullable Object>>unpack(row.getBytes(1)),
-            subscription,
-            key)
+    return Table.PROGRESS
+        .find(db, subscription, key)
+        .filter(row -> row.has("reply"))
+        .map(row -> Unpacker.<Map<String, @Nullable Object>>unpack(row.bytes("reply")))
         .orElse(Map.of());
   }
 
   public BitSet awaited() {
     BitSet slots = new BitSet();
-    db.list("SELECT slot" + AWAITED, row -> row.getInt(1), subscription).forEach(slots::set);
+    Table.PROGRESS.list(db, AWAITED, StoredRow::slot, subscription).forEach(slots::set);
     return slots;
   }
 
   public long awaitedCount() {
-    return db.number("SELECT count(*)" + AWAITED, subscription);
+    return db.number("SELECT count(*) FROM progress " + AWAITED, subscription);
   }
 
   /** Returns the slots whose report is late, and that have not been asked for again. */
   public List<Integer> overdue(Instant now) {
-    return db.list(
-        "SELECT slot" + AWAITED + " AND deadline BETWEEN 1 AND ?",
-        row -> row.getInt(1),
+    return Table.PROGRESS.list(
+        db,
+        AWAITED + " AND deadline BETWEEN 1 AND ?",
+        StoredRow::slot,
         subscription,
         now.toEpochMilli());
   }

@@ -40,33 +40,25 @@ public final class Trace {
   }
 
   public Optional<String> remoteId(Subscription subscription, int slot) {
-    return db.first(
-        "SELECT id FROM remote_ids WHERE subscription = ? AND slot = ?",
-        row -> row.getString(1),
-        subscription.id,
-        slot);
+    return Table.REMOTE_IDS.find(db, subscription.id, slot).map(row -> row.text("id"));
   }
 
   public boolean isPinned(FeedState feed, int slot) {
-    return db.number("SELECT count(*) FROM pins WHERE feed = ? AND slot = ?", feed.id, slot) > 0;
+    return Table.PINS.find(db, feed.id, slot).isPresent();
   }
 
   public boolean isDue(Subscription subscription, int slot) {
-    return db.number(
-            "SELECT count(*) FROM dues WHERE subscription = ? AND slot = ?", subscription.id, slot)
-        > 0;
+    return Table.DUES.find(db, subscription.id, slot).isPresent();
   }
 
   public boolean isAwaited(Subscription subscription, int slot) {
-    return db.number(
-            "SELECT count(*) FROM progress WHERE subscription = ? AND slot = ? AND done < awaited",
-            subscription.id,
-            slot)
-        > 0;
+    return Table.PROGRESS
+        .first(db, "WHERE subscription = ? AND slot = ? AND done < awaited", subscription.id, slot)
+        .isPresent();
   }
 
   /** Returns what started a run, or empty text once that has been pruned. */
   public String trigger(long run) {
-    return db.first("SELECT cause FROM runs WHERE id = ?", row -> row.getString(1), run).orElse("");
+    return Table.RUNS.find(db, run).map(row -> row.text("cause")).orElse("");
   }
 }

@@ -30,7 +30,7 @@ public final class Json {
     return object;
   }
 
-  static Map<String, Object> of(Problem problem) {
+  public static Map<String, Object> of(Problem problem) {
     return object(
         "kind", problem.kind().toString(),
         "feed", problem.feed(),

@@ -1,19 +1,17 @@
 package org.trueup.engine.operations;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.trueup.api.SyncException;
 import org.trueup.engine.delivery.Route;
+import org.trueup.engine.ledger.Backups;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.FeedState;
 import org.trueup.engine.ledger.Holdings;
@@ -21,8 +19,10 @@ import org.trueup.engine.ledger.ItemLinks;
 import org.trueup.engine.ledger.Journal;
 import org.trueup.engine.ledger.Lease;
 import org.trueup.engine.ledger.Ledger;
+import org.trueup.engine.ledger.LedgerCheck;
 import org.trueup.engine.ledger.LedgerPlace;
 import org.trueup.engine.ledger.Subscription;
+import org.trueup.engine.ledger.UsedNumbers;
 import org.trueup.engine.run.Run;
 import org.trueup.engine.run.RunOptions;
 
@@ -30,6 +30,9 @@ import org.trueup.engine.run.RunOptions;
 public final class LedgerCare {
   /** One record's item at one target. The id is empty where the target has none of its own. */
   public record Item(String feed, String key, String target, String id) {}
+
+  /** Run numbers that follow the clock count tenths of a second from here. */
+  private static final Instant RUN_EPOCH = Instant.parse("2025-01-01T00:00:00Z");
 
   private final Runs runs;
   private final Project project;
@@ -45,23 +48,17 @@ public final class LedgerCare {
       throw SyncException.configuration(file + " exists already. Name a new file.");
     }
     requireLedger(project.ledger());
-    Path draft =
-        file.toAbsolutePath()
-            .resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".part");
-    try (Ledger ledger = project.openLedger()) {
-      try {
-        Files.createDirectories(requireNonNull(draft.getParent()));
-        ledger.copyTo(draft);
-        try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-          written.force(true);
-        }
-        Files.move(draft, file);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
-    } catch (IOException e) {
-      throw SyncException.failed("Cannot write " + file + ": " + e, e);
-    }
+    Backups.write(project.ledger(), file);
+  }
+
+  /** Reads all of the ledger, or of a backup. */
+  public LedgerCheckReport check(Optional<Path> backup) {
+    LedgerPlace place = backup.map(LedgerPlace::file).orElse(project.ledger());
+    requireLedger(place);
+    return new LedgerCheckReport(
+        place.toString(),
+        LedgerCheck.of(place),
+        backup.isPresent() ? "Use another backup." : place.remedy());
   }
 
   /**
@@ -70,15 +67,52 @@ public final class LedgerCare {
   public void restore(Path file) {
     LedgerPlace place = LedgerPlace.file(file);
     requireLedger(place);
-    try (Ledger backup = copyOf(place);
-        Ledger ledger = project.openLedger()) {
+    try (Ledger backup = copyOf(place)) {
       if (project.feeds().byName().keySet().stream().allMatch(feed -> backup.feed(feed).id == 0)) {
         throw SyncException.configuration(
             file + " knows none of this configuration's feeds. Name a backup of its own ledger.");
       }
-      RestoredLedger.prepare(runs.start(backup, RunOptions.DEFAULT, Run.Purpose.SYNC), project);
-      backup.marks().setMoved(false);
-      alone(ledger, () -> ledger.replaceWith(backup));
+      List<String> damage = backup.check();
+      if (!damage.isEmpty()) {
+        throw SyncException.configuration(
+            "The backup %s is damaged: %s. Name another. The ledger was not changed."
+                .formatted(file, String.join("; ", damage)));
+      }
+      try (Ledger ledger = Ledger.openDamaged(project.ledger(), project.secrets()::mask)) {
+        alone(ledger, () -> replace(ledger, backup));
+      }
+    }
+  }
+
+  private void replace(Ledger ledger, Ledger backup) {
+    boolean sound = ledger.check().isEmpty();
+    UsedNumbers used = ledger.usedNumbers();
+    long version = Math.max(used.version(), backup.usedNumbers().version());
+    backup.runs().continueAfter(used.run());
+    if (!sound || !ledger.runs().continues(backup.runs())) {
+      // Nothing says how many runs there have been since the backup, but the clock outruns them.
+      backup
+          .runs()
+          .continueAfter(Duration.between(RUN_EPOCH, runs.clock().instant()).toMillis() / 100);
+    }
+    backup.marks().setMoved(false);
+    RestoredLedger.prepare(runs.start(backup, RunOptions.DEFAULT, Run.Purpose.SYNC), project);
+    for (String name : backup.feedNames()) {
+      FeedState feed = backup.feed(name);
+      feed.versionBase = Math.max(feed.versionBase, version);
+      backup.save(feed);
+    }
+    used.versions()
+        .forEach(
+            (name, highest) -> {
+              if (backup.feed(name).id == 0) {
+                backup.marks().setVersionBase(name, highest);
+              }
+            });
+    if (sound) {
+      ledger.replaceWith(backup);
+    } else {
+      ledger.rebuildFrom(backup);
     }
   }
 
@@ -103,6 +137,7 @@ public final class LedgerCare {
                           project.ledger()
                               + " is in use already, and would be overwritten. Name an empty place.");
                     }
+                    LedgerCheck.requireNone(old.check(), place);
                     old.marks().setMoved(true);
                     try {
                       ledger.transaction(

@@ -27,13 +27,19 @@ final class OpenProblems {
     return parts.stream().mapToLong(Problems::total).sum() - behindOutage;
   }
 
-  List<Problem> first(int limit) {
-    return parts.stream()
-        .flatMap(
-            part -> (behindOutage == 0 ? part.first(limit) : part.firstButDelayed(limit)).stream())
-        .limit(limit)
-        .map(problem -> isOfOutage(problem) ? withKeys(problem) : problem)
-        .toList();
+  /** Visits the first problems by file and line, and returns how many that were. */
+  int visitFirst(int limit, Consumer<Problem> visitor) {
+    int[] visited = {0};
+    for (Problems part : parts) {
+      part.visitFirst(
+          limit - visited[0],
+          behindOutage == 0,
+          problem -> {
+            visited[0]++;
+            visitor.accept(isOfOutage(problem) ? withKeys(problem) : problem);
+          });
+    }
+    return visited[0];
   }
 
   void forEach(Consumer<Problem> visitor) {

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.trueup.engine.delivery.Backlog;
 import org.trueup.engine.delivery.Route;
@@ -52,7 +53,7 @@ public final class Status {
   private static StatusReport.TargetStatus target(Ledger ledger, List<Route> routes) {
     List<Backlog> backlogs = routes.stream().map(route -> Backlog.of(ledger, route)).toList();
     return new StatusReport.TargetStatus(
-        routes.get(0).destination(),
+        routes.get(0).address().place(),
         backlogs.stream().mapToLong(Backlog::pending).sum(),
         backlogs.stream().mapToLong(Backlog::failed).sum(),
         openProblems(ledger, routes).total(),
@@ -73,10 +74,19 @@ public final class Status {
   }
 
   static ProblemsReport problems(Ledger ledger, Selection selection, int limit) {
-    List<OpenProblems> all = openProblems(ledger, selection);
+    ProblemListing listing = new ProblemListing(openProblems(ledger, selection));
     List<Problem> first = new ArrayList<>();
-    all.forEach(problems -> first.addAll(problems.first(limit - first.size())));
-    return new ProblemsReport(all.stream().mapToLong(OpenProblems::total).sum(), first);
+    listing.visitFirst(limit, first::add);
+    return new ProblemsReport(listing.total(), first);
+  }
+
+  /** Hands open problems to a reader, and returns what that does. */
+  public static <R> R readProblems(
+      Project project, List<String> names, Function<ProblemListing, R> reader) {
+    Selection selection = project.select(names);
+    try (Ledger ledger = project.inspectLedger()) {
+      return reader.apply(new ProblemListing(openProblems(ledger, selection)));
+    }
   }
 
   static List<OpenProblems> openProblems(Ledger ledger, Selection selection) {

@@ -25,7 +25,7 @@ class BlockCacheTest {
                   () -> {
                     fetches++;
                     byte[] changes = new Packer().number(first).bytes(new byte[1_000]).take();
-                    return List.of(new Block(changes, first + 9, Change.Commit.PENDING));
+                    return List.of(new Block(changes, first, first + 9, Change.Commit.PENDING));
                   });
           assertEquals(first + 9, requireNonNull(block).lastSeq());
         });

@@ -41,7 +41,11 @@ class LedgerTest {
   private void migrate(String step) {
     try (Database db = new Database(file())) {
       Migrations.apply(
-          db, file(), Stream.concat(Migrations.STEPS.stream(), Stream.of(step)).toList());
+          db,
+          file(),
+          Stream.concat(
+                  Migrations.steps().stream(), Stream.of(new Migrations.Step(step, unused -> {})))
+              .toList());
     }
   }
 
