@@ -124,7 +124,10 @@ public record Setting<T>(
     return with(Trait.TUNING);
   }
 
-  /** A lone value in place of this group stands for the group's first key. */
+  /**
+   * On a group: a lone value in its place stands for its first key. On a boolean key: a lone
+   * boolean in place of its group stands for this key instead.
+   */
   public Setting<T> shorthand() {
     return with(Trait.SHORTHAND);
   }

@@ -1,5 +1,6 @@
 package org.trueup.cli;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -16,7 +17,10 @@ import org.trueup.engine.operations.RunReport;
  * @param opening the count with which a feed's line starts
  */
 record RunSummary(RunReport report, Invocation invocation, Function<FeedResult, String> opening) {
+  static final String OWN_FORMS = "in the target's own form";
   private static final int PROBLEMS_SHOWN = 5;
+  private static final Map<String, String> WORDS =
+      Map.of("missedByIndex", "missed by the index", "ownForms", OWN_FORMS);
 
   RunSummary(RunReport report, Invocation invocation) {
     this(report, invocation, feed -> Text.number(feed.read()) + " read");
@@ -84,7 +88,7 @@ record RunSummary(RunReport report, Invocation invocation, Function<FeedResult, 
                                 note ->
                                     Text.ifAny(
                                         note.getValue(),
-                                        note.getKey().replace("ByIndex", " by the index")))
+                                        WORDS.getOrDefault(note.getKey(), note.getKey())))
                             .collect(Collectors.joining())
                         + stopped(target.error())));
     table.print(invocation.console());

@@ -57,7 +57,7 @@ final class VerifyCommand implements Command {
           if (!repair
               && report.targets().values().stream()
                   .flatMap(target -> target.found().first().stream())
-                  .anyMatch(Finding::repairable)) {
+                  .anyMatch(finding -> finding.repairable() && !finding.withheld())) {
             console.print(
                 "To mend them: "
                     + invocation.suggest(
@@ -72,6 +72,13 @@ final class VerifyCommand implements Command {
         });
   }
 
+  private static String remarkOn(Finding finding) {
+    if (finding.withheld()) {
+      return " (not repaired while its delete is held, or until a read confirms it after a restore)";
+    }
+    return finding.repairable() ? "" : " (not Trueup's to remove)";
+  }
+
   private static void print(String name, VerifyReport.Verified target, Console console) {
     Drift found = target.found();
     if (target.error().isPresent() && found.total() == 0) {
@@ -82,24 +89,21 @@ final class VerifyCommand implements Command {
             + ": "
             + Text.number(found.checked())
             + " checked"
-            + (found.total() == 0 ? ", no differences" : "")
+            + (found.total() == 0 && (found.checked() > 0 || found.pending() == 0)
+                ? ", no differences"
+                : "")
             + Text.ifAny(found.missing(), "missing")
             + Text.ifAny(found.extra(), "extra")
             + Text.ifAny(found.different(), "different")
             + Text.ifAny(found.pending(), "pending")
-            + Text.ifAny(target.repaired(), "repaired"));
+            + Text.ifAny(target.repaired(), "repaired")
+            + Text.ifAny(target.ownForms(), RunSummary.OWN_FORMS));
     if (target.repaired() > 0) {
       console.print("  Before the repair:");
     }
     for (Finding finding : found.first()) {
       console.print(
-          "  "
-              + finding.kind()
-              + " "
-              + finding.feed()
-              + " "
-              + finding.key()
-              + (finding.repairable() ? "" : " (not Trueup's to remove)"));
+          "  " + finding.kind() + " " + finding.feed() + " " + finding.key() + remarkOn(finding));
       finding
           .fields()
           .forEach(

@@ -98,7 +98,7 @@ class VerifyTest extends World {
     yaml = feed("key: sku") + "targets: { shop: { to: table, verify: { every: 100ms } } }";
     source.csv("sku;name", "A;Lamp");
     run();
-    shop.rows.clear();
+    shop.rows.get("A").put("name", "Edited");
     Service service = builder().openText(withLedger(), folder).serve(new Service.Listener() {});
     try (service) {
       for (int tries = 0; tries < 400 && problems().isEmpty(); tries++) {

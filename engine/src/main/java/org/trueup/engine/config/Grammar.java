@@ -3,6 +3,7 @@ package org.trueup.engine.config;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.trueup.api.Setting;
 import org.trueup.api.Values;
 
@@ -17,6 +18,13 @@ public final class Grammar {
   /** Returns keys by name, with one for each component whose options may stand among them. */
   public static Map<String, Setting<?>> keys(List<Setting<?>> declared, Catalog catalog) {
     return SettingsParser.withOptions(declared, catalog);
+  }
+
+  /** Returns the key for which a lone boolean stands in place of a group, if it has one. */
+  public static Optional<Setting<?>> switchOf(List<Setting<?>> keys) {
+    return keys.stream()
+        .filter(key -> key.kind() == Setting.Kind.BOOLEAN && key.is(Setting.Trait.SHORTHAND))
+        .findFirst();
   }
 
   public static String roleName(Class<?> role) {

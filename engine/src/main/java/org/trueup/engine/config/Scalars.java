@@ -37,8 +37,8 @@ public final class Scalars {
         yield Integer.valueOf(text);
       }
       case BOOLEAN -> {
-        require(text.matches("(?i)true|false|yes|no"), setting, scalar, "Write true or false.");
-        yield text.matches("(?i)true|yes");
+        require(isBoolean(text), setting, scalar, "Write true or false.");
+        yield text.matches("(?i)true|yes|on");
       }
       case DURATION -> duration(setting, scalar);
       case CHOICE -> {
@@ -49,6 +49,10 @@ public final class Scalars {
       }
       default -> text;
     };
+  }
+
+  static boolean isBoolean(String text) {
+    return text.matches("(?i)true|false|yes|no|on|off");
   }
 
   /** Returns any YAML as record values. */

@@ -163,7 +163,11 @@ public final class SettingsParser {
     } else if (node instanceof Node.Empty) {
       return new Node.Block(node.place(), Map.of());
     } else if (shorthand && !keys.isEmpty()) {
-      return new Node.Block(node.place(), Map.of(keys.get(0).name(), node));
+      Setting<?> key =
+          node instanceof Node.Scalar word && Scalars.isBoolean(word.text())
+              ? Grammar.switchOf(keys).orElse(keys.get(0))
+              : keys.get(0);
+      return new Node.Block(node.place(), Map.of(key.name(), node));
     }
     throw node.place()
         .error(

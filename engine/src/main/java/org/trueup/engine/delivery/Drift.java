@@ -8,11 +8,18 @@ import java.util.stream.Stream;
  *
  * @param checked records that were compared
  * @param pending records that were not, since a change of theirs has yet to be delivered
+ * @param ownForms records that agree but for the target's own form of a value
  * @param first as many findings as were asked for
  */
 public record Drift(
-    long checked, long pending, long missing, long extra, long different, List<Finding> first) {
-  public static final Drift NONE = new Drift(0, 0, 0, 0, 0, List.of());
+    long checked,
+    long pending,
+    long missing,
+    long extra,
+    long different,
+    long ownForms,
+    List<Finding> first) {
+  public static final Drift NONE = new Drift(0, 0, 0, 0, 0, 0, List.of());
 
   public long total() {
     return missing + extra + different;
@@ -25,6 +32,7 @@ public record Drift(
         missing + other.missing,
         extra + other.extra,
         different + other.different,
+        ownForms + other.ownForms,
         Stream.concat(first.stream(), other.first.stream()).limit(limit).toList());
   }
 }

@@ -1,68 +1,188 @@
 package org.trueup.engine.delivery;
 
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Optional;
 import org.trueup.api.ExportTarget;
-import org.trueup.api.Target;
-import org.trueup.engine.ledger.Marks;
 import org.trueup.engine.run.Run;
 
 /** Looks at one destination around a delivery, which holds its lease meanwhile. */
 final class DriftCheck {
   private final Run run;
-  private final List<Route> routes;
-  private final List<Route> configured;
+  private final Tally tally;
+  private final Refill refill;
+
+  /** What was asked of each subscription. A delivery repairs once, so that it ends. */
+  private final Map<Long, Repair> repairs = new HashMap<>();
 
   /** Takes the routes that are delivered, and all of their destination's. */
   DriftCheck(Run run, List<Route> routes, List<Route> configured, Tally tally) {
     this.run = run;
-    this.routes = routes;
-    this.configured = configured;
+    this.tally = tally;
+    refill = new Refill(run, routes, configured);
   }
 
-  /** Has a destination that has gone filled again. Capture may still be under way. */
-  void beforeDelivery(List<Lane> lanes) {
-    Target target = routes.get(0).target();
-    if (routes.get(0).feed().partition().isPresent()) {
-      refillIfRemade(target, lanes);
-    } else if ((target instanceof ExportTarget
-            || lanes.stream().anyMatch(lane -> lane.holdings.size() > 0))
-        && target.missing()) {
-      List<Lane> all =
-          Stream.concat(
-                  lanes.stream(),
-                  configured.stream()
-                      .filter(
-                          route ->
-                              routes.stream().noneMatch(own -> own.name().equals(route.name())))
-                      .map(route -> new Lane(run, route)))
-              .toList();
-      all.forEach(Lane::forgetAll);
-      run.ledger().transaction(() -> all.forEach(Lane::save));
+  /** Returns true if a table has gone, and is to be filled again. */
+  boolean beforeDelivery(List<Lane> lanes) {
+    if (isExport(lanes.get(0))) {
+      if (lanes.get(0).route.target().missing()) {
+        lanes.forEach(Lane::forgetAll);
+        run.ledger().transaction(() -> lanes.forEach(Lane::save));
+      }
+      return false;
     }
+    return refill.ifGone(lanes);
   }
 
   /** Returns true if it has asked for repairs, which a further attempt then sends. */
   boolean afterDelivery(List<Lane> lanes) {
+    boolean repaired = !repairs.isEmpty();
+    for (Lane lane : lanes) {
+      endSettled(lane);
+    }
+    if (run.purpose() == Run.Purpose.FOLLOW || run.rehearsal()) {
+      return false;
+    }
+    List<Lane> watched =
+        lanes.stream().filter(lane -> lane.hasShape() && Verification.watches(lane.route)).toList();
+    for (Lane lane : watched) {
+      if (repaired) {
+        confirmRepair(lane, lanes);
+      } else {
+        sample(lane, lanes);
+      }
+    }
+    if (!repaired && !repairs.isEmpty()) {
+      return true;
+    }
+    for (Lane lane : watched) {
+      tally.count(
+          lane.route.name(), Tally.OWN_FORMS, OwnForms.count(run.ledger(), lane.subscription));
+    }
     return false;
   }
 
-  /** The first partition to miss a table makes it again, so it must leave word for the others. */
-  private void refillIfRemade(Target target, List<Lane> lanes) {
-    Marks marks = run.ledger().marks();
-    if (target.missing()) {
-      marks.addRemake(target.destination());
+  private static boolean isExport(Lane lane) {
+    return lane.route.target() instanceof ExportTarget;
+  }
+
+  /** Ends the problems that need no look at the target. */
+  private void endSettled(Lane lane) {
+    DriftProblems problems = new DriftProblems(run, lane);
+    boolean republished = run.options().republish() && run.options().scope().isEverything();
+    if (republished || lane.route.verification().off()) {
+      problems.endEmptied();
     }
-    long remakes = marks.remakes(target.destination());
-    String own = routes.get(0).lease();
-    if (marks.remakes(own) != remakes) {
-      lanes.forEach(Lane::republish);
-      run.ledger()
-          .transaction(
-              () -> {
-                lanes.forEach(Lane::save);
-                marks.setRemakes(own, remakes);
-              });
+    if (Verification.watches(lane.route)) {
+      problems.endRewritten();
+    } else {
+      problems.endAll();
+    }
+    if (problems.hasEdits()) {
+      run.ledger().transaction(problems::save);
+    }
+  }
+
+  private void sample(Lane delivered, List<Lane> lanes) {
+    Lane lane = asStored(delivered);
+    LaneAudit audit = new LaneAudit(run, lane, lanes);
+    Sampling sampling = new Sampling(run, lane);
+    Optional<Findings> read =
+        (isExport(lane) ? ofFile(lane, audit, sampling) : ofRecords(lane, audit, sampling))
+            .flatMap(expectations -> read(lane, audit, expectations, Repair.NONE));
+    if (read.isEmpty() || (audit.problems.isEmptied() && read.get().drift().missing() > 0)) {
+      return;
+    }
+    Findings findings = read.get();
+    BitSet fresh = (BitSet) findings.wrong.clone();
+    fresh.andNot(audit.problems.slots());
+    // The rows that a table has got since it was emptied do not show that the others are back.
+    boolean mustCompare = audit.problems.isEmptied() && !findings.expectations.coversAll();
+    if (!mustCompare) {
+      audit.record(findings);
+    }
+    if (mustCompare
+        || (!fresh.isEmpty()
+            && !findings.expectations.coversAll()
+            && sampling.takeFullComparison())) {
+      findings =
+          read(lane, audit, new Expectations(run.ledger(), lane), Repair.NONE).orElse(findings);
+      audit.record(findings);
+    }
+    if (lane.route.verification().repairs() && !audit.problems.isEmptied()) {
+      Repair.ask(run.ledger(), lane, findings)
+          .ifPresent(repair -> repairs.put(lane.subscription.id, repair));
+    }
+  }
+
+  /** An export that was held or put off leaves edits in its lanes that never came true. */
+  private Lane asStored(Lane lane) {
+    if (!isExport(lane)) {
+      return lane;
+    }
+    Lane stored = new Lane(run, lane.route);
+    stored.refresh();
+    return stored;
+  }
+
+  private Optional<Expectations> ofRecords(Lane lane, LaneAudit audit, Sampling sampling) {
+    if (audit.problems.needsFullComparison()) {
+      return Optional.of(new Expectations(run.ledger(), lane));
+    }
+    BitSet slots = audit.problems.slots();
+    if (lane.holdings.size() > 0 && sampling.takeSample()) {
+      slots.or(sampling.next());
+    }
+    return slots.isEmpty() && !audit.problems.isEmptied()
+        ? Optional.empty()
+        : Optional.of(new Expectations(run.ledger(), lane, slots));
+  }
+
+  private Optional<Expectations> ofFile(Lane lane, LaneAudit audit, Sampling sampling) {
+    boolean settled =
+        !lane.subscription.stale
+            && lane.subscription.position >= lane.feed.head
+            && !audit.problems.hasOthers();
+    boolean justWritten = tally.of(lane.route.name()) > 0;
+    return settled && (!audit.problems.isEmpty() || (sampling.takeSample() && !justWritten))
+        ? Optional.of(new Expectations(run.ledger(), lane))
+        : Optional.empty();
+  }
+
+  private void confirmRepair(Lane delivered, List<Lane> lanes) {
+    Repair repair = repairs.get(delivered.subscription.id);
+    if (repair == null) {
+      return;
+    }
+    Lane lane = asStored(delivered);
+    LaneAudit audit = new LaneAudit(run, lane, lanes);
+    Expectations expectations =
+        isExport(lane)
+            ? new Expectations(run.ledger(), lane)
+            : new Expectations(run.ledger(), lane, repair.slots());
+    read(lane, audit, expectations, repair)
+        .ifPresent(
+            findings -> {
+              audit.record(findings);
+              tally.count(lane.route.name(), Tally.REPAIRED, repair.mended(findings));
+            });
+  }
+
+  /** Returns nothing, and gives notice, if the target cannot be read. */
+  private Optional<Findings> read(
+      Lane lane, LaneAudit audit, Expectations expectations, Repair repair) {
+    try {
+      return Optional.of(audit.read(expectations, repair, 0));
+    } catch (RuntimeException e) {
+      // If the fault is the ledger's, this throws it again.
+      expectations.forEach(expected -> {});
+      run.progress()
+          .notice(
+              "The target '%s' could not be read back, so it was not checked. %s To stop checking it, write 'verify: off' on the target."
+                  .formatted(lane.route.name(), run.secrets().mask(e).getMessage()));
+      return Optional.empty();
     }
   }
 }

@@ -11,9 +11,16 @@ import org.trueup.api.Flaw;
  *
  * @param key the record's key, or the match values of an item that has no record
  * @param repairable false for an extra item that is not Trueup's to remove
+ * @param withheld whether a repair leaves it for now, since its delete is held or no read has
+ *     confirmed its record since a restore
  */
 public record Finding(
-    Kind kind, String feed, String key, List<Difference> fields, boolean repairable) {
+    Kind kind,
+    String feed,
+    String key,
+    List<Difference> fields,
+    boolean repairable,
+    boolean withheld) {
   /** What is wrong with it. */
   public enum Kind {
     MISSING,
@@ -30,18 +37,24 @@ public record Finding(
   public record Difference(String field, @Nullable Object expected, @Nullable Object found) {}
 
   Flaw flaw() {
-    return switch (kind) {
-      case MISSING -> Flaw.ofRecord("is missing from the target");
-      case EXTRA ->
-          Flaw.ofRecord(
-              repairable
-                  ? "is at the target, and should not be"
-                  : "is at the target, and is not Trueup's to remove");
-      case DIFFERENT ->
-          new Flaw(
-              fields.stream().map(Difference::field).collect(Collectors.joining(", ")),
-              "",
-              "differs at the target");
-    };
+    String what =
+        switch (kind) {
+          case MISSING -> "is missing from the target";
+          case EXTRA -> "is at the target, and should not be";
+          case DIFFERENT -> "differs at the target";
+        };
+    String remedy =
+        withheld
+            ? "'verify --repair' leaves it while its delete is held, or until a read confirms it after a restore, when 'run --republish' sends the ledger's value"
+            : "'verify --repair' mends it";
+    return new Flaw(
+        fields.stream().map(Difference::field).collect(Collectors.joining(", ")),
+        "",
+        "%s; %s; if the target owns %s, write 'verify: off' on the %s"
+            .formatted(
+                what,
+                remedy,
+                fields.isEmpty() ? "its records" : "the value",
+                fields.isEmpty() ? "target" : "field"));
   }
 }

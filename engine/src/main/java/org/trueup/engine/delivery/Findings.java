@@ -5,90 +5,149 @@ import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.ExportTarget;
-import org.trueup.api.Field;
 import org.trueup.api.ReadBack;
 import org.trueup.engine.capture.Likeness;
 import org.trueup.engine.ledger.Change;
-import org.trueup.engine.ledger.Hashes;
 
 /** Judges one lane's items, and keeps what is wrong with them. */
 final class Findings {
-  /** The keys whose record or delete is to be sent again. */
-  final BitSet mendable = new BitSet();
+  /** The keys whose item is wrong, and is Trueup's to mend. */
+  final BitSet wrong = new BitSet();
+
+  /** The keys that were not compared, since a change of theirs has yet to be delivered. */
+  final BitSet pending = new BitSet();
+
+  /** The first findings that are Trueup's to mend. */
+  final List<DriftProblems.Cause> causes = new ArrayList<>();
+
+  final Expectations expectations;
 
   private final Lane lane;
+  private final FieldComparison comparison;
+  private final OwnForms ownForms;
+  private final DriftProblems problems;
+  private final Repair repair;
   private final int limit;
-  private final List<Field> compared;
   private final List<Finding> first = new ArrayList<>();
   private final Map<Finding.Kind, Long> counts = new EnumMap<>(Finding.Kind.class);
   private long checked;
-  private long pending;
+  private long inOwnForm;
 
-  Findings(Lane lane, int limit) {
+  /** Takes the repair that has just been delivered, whose surviving differences are own forms. */
+  Findings(
+      Lane lane,
+      Expectations expectations,
+      OwnForms ownForms,
+      DriftProblems problems,
+      Repair repair,
+      int limit) {
     this.lane = lane;
+    this.expectations = expectations;
+    this.ownForms = ownForms;
+    this.problems = problems;
+    this.repair = repair;
     this.limit = limit;
-    compared =
-        lane.shaper().shape().fields().stream()
-            .filter(
-                field ->
-                    field.written() == Field.Written.ALWAYS
-                        || field.written() == Field.Written.UNLESS_NULL)
-            .toList();
+    comparison = new FieldComparison(lane);
   }
 
   void count(Expectations.Expected expected) {
-    checked += expected.state() == Expectations.State.THERE ? 1 : 0;
-    pending += expected.state() == Expectations.State.PENDING ? 1 : 0;
+    switch (expected.state()) {
+      case THERE -> checked++;
+      case PENDING -> pending.set(expected.change().slot());
+      case GONE, LEFT -> same(expected.change().slot());
+      case MARKED -> {}
+    }
   }
 
-  /** Returns a number that two items share only if they have no differences. */
   long digest(Map<String, @Nullable Object> values) {
-    long digest = 0;
-    for (Field field : compared) {
-      digest = Hashes.pair(digest, Hashes.value(values.get(field.name())));
+    return comparison.digest(values);
+  }
+
+  /** Returns whether an item is as it was sent, and notes nothing. */
+  boolean agrees(Expectations.Expected expected, ReadBack.Copy copy) {
+    return comparison.differences(expected, copy).isEmpty();
+  }
+
+  /** Notes that a key has no value in a form of the target's own. */
+  void same(int slot) {
+    ownForms.retain(slot, List.of());
+  }
+
+  /** Judges an item, given what puts any version of its record into the target's form. */
+  void compare(
+      Expectations.Expected expected,
+      ReadBack.Copy copy,
+      UnaryOperator<Map<String, @Nullable Object>> form) {
+    Change change = expected.change();
+    List<Finding.Difference> fields = comparison.differences(expected, copy);
+    ownForms.retain(change.slot(), fields);
+    if (fields.isEmpty()) {
+      return;
     }
-    return digest;
-  }
-
-  List<Finding.Difference> differences(Map<String, @Nullable Object> record, ReadBack.Copy copy) {
-    List<Finding.Difference> differences = new ArrayList<>();
-    for (Field field : compared) {
-      String name = field.name();
-      boolean written =
-          field.written() == Field.Written.UNLESS_NULL
-              ? record.get(name) != null && copy.expected().get(name) != null
-              : !lane.isRemote() || !lane.shaper().shape().discovered() || record.containsKey(name);
-      if (written
-          && copy.expected().containsKey(name)
-          && !Likeness.same(copy.found().get(name), copy.expected().get(name))) {
-        differences.add(
-            new Finding.Difference(name, copy.expected().get(name), copy.found().get(name)));
-      }
+    fields.removeIf(field -> ownForms.holds(change.slot(), field));
+    boolean repaired = repair.covers(change) && !lane.isWithheld(change.slot());
+    // History may be pruned before a repair, so a problem keeps what it showed.
+    boolean recorded = causes.size() < DriftProblems.MOST && !lane.isRemote();
+    List<Finding.Difference> outdated =
+        !fields.isEmpty() && (repaired || recorded) ? outdated(change, fields, form) : List.of();
+    if (repaired) {
+      fields.stream()
+          .filter(field -> !outdated.contains(field))
+          .forEach(field -> ownForms.add(change.slot(), field));
+      fields = outdated;
     }
-    return differences;
+    if (fields.isEmpty()) {
+      inOwnForm++;
+    } else {
+      addOwn(Finding.Kind.DIFFERENT, change, fields, outdated);
+    }
   }
 
-  void missing(Change change) {
-    mendable.set(change.slot());
-    add(Finding.Kind.MISSING, change.key(), List.of(), true);
+  /** Returns the differences in which the target still has a value that was sent before. */
+  private List<Finding.Difference> outdated(
+      Change change,
+      List<Finding.Difference> fields,
+      UnaryOperator<Map<String, @Nullable Object>> form) {
+    List<Map<String, @Nullable Object>> versions =
+        lane.versionsBefore(change).stream().map(form).toList();
+    return fields.stream()
+        .filter(
+            field ->
+                problems.wasOutdated(change, field)
+                    || versions.stream().anyMatch(version -> shows(change, field, version)))
+        .toList();
   }
 
-  void different(Change change, List<Finding.Difference> fields) {
-    mendable.set(change.slot());
-    add(Finding.Kind.DIFFERENT, change.key(), fields, true);
+  private boolean shows(
+      Change change, Finding.Difference field, Map<String, @Nullable Object> version) {
+    Object earlier = version.get(field.field());
+    return Likeness.same(field.found(), earlier)
+        || ownForms.holds(
+            change.slot(), new Finding.Difference(field.field(), earlier, field.found()));
+  }
+
+  void missing(Expectations.Expected expected) {
+    addOwn(Finding.Kind.MISSING, expected.change(), List.of(), List.of());
   }
 
   /** Under another match than the key, a deleted record does not prove which item it had. */
-  void undeleted(Change change) {
-    boolean own = lane.route.matchesByKey();
-    mendable.set(change.slot(), own);
-    add(Finding.Kind.EXTRA, change.key(), List.of(), own || isExport());
+  void undeleted(Expectations.Expected expected) {
+    if (lane.route.matchesByKey()) {
+      addOwn(Finding.Kind.EXTRA, expected.change(), List.of(), List.of());
+    } else {
+      stranger(expected.change().key());
+    }
   }
 
   void stranger(String key) {
-    add(Finding.Kind.EXTRA, key, List.of(), isExport());
+    add(
+        new Finding(
+            Finding.Kind.EXTRA, lane.route.feed().name(), key, List.of(), isExport(), false),
+        DriftProblems.NO_SLOT,
+        List.of());
   }
 
   /** A whole file is Trueup's own, with all that is in it. */
@@ -96,21 +155,42 @@ final class Findings {
     return lane.route.target() instanceof ExportTarget;
   }
 
-  private void add(
-      Finding.Kind kind, String key, List<Finding.Difference> fields, boolean repairable) {
-    counts.merge(kind, 1L, Long::sum);
+  private void addOwn(
+      Finding.Kind kind,
+      Change change,
+      List<Finding.Difference> fields,
+      List<Finding.Difference> outdated) {
+    wrong.set(change.slot());
+    add(
+        new Finding(
+            kind,
+            lane.route.feed().name(),
+            change.key(),
+            fields,
+            true,
+            lane.isWithheld(change.slot())),
+        change.slot(),
+        outdated);
+  }
+
+  private void add(Finding finding, int slot, List<Finding.Difference> outdated) {
+    counts.merge(finding.kind(), 1L, Long::sum);
     if (first.size() < limit) {
-      first.add(new Finding(kind, lane.route.feed().name(), key, fields, repairable));
+      first.add(finding);
+    }
+    if (finding.repairable() && causes.size() < DriftProblems.MOST) {
+      causes.add(DriftProblems.Cause.of(slot, finding, outdated));
     }
   }
 
   Drift drift() {
     return new Drift(
         checked,
-        pending,
+        pending.cardinality(),
         counts.getOrDefault(Finding.Kind.MISSING, 0L),
         counts.getOrDefault(Finding.Kind.EXTRA, 0L),
         counts.getOrDefault(Finding.Kind.DIFFERENT, 0L),
+        inOwnForm,
         first);
   }
 }

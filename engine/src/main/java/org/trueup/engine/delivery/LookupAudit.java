@@ -35,7 +35,8 @@ final class LookupAudit {
           boolean gone =
               expected.state() == Expectations.State.GONE
                   && lane.route.matchesByKey()
-                  && !lane.shaper().matchOf(expected.record()).isEmpty();
+                  && !lane.shaper().matchOf(expected.record()).isEmpty()
+                  && !expectations.hasPassedOn(expected);
           if (gone || expected.state() == Expectations.State.THERE) {
             batch.add(expected);
           }
@@ -43,31 +44,42 @@ final class LookupAudit {
             ask();
           }
         });
-    ask();
+    if (!batch.isEmpty()) {
+      ask();
+    }
   }
 
   private void ask() {
     Iterator<Optional<ReadBack.Copy>> copies =
-        target.read(batch.stream().map(this::itemOf).toList()).iterator();
+        target
+            .read(batch.stream().map(one -> itemOf(one.change(), one.record())).toList())
+            .iterator();
     for (Expectations.Expected expected : batch) {
       Optional<ReadBack.Copy> copy = copies.next();
       if (expected.state() == Expectations.State.GONE) {
-        copy.ifPresent(unused -> findings.undeleted(expected.change()));
+        copy.ifPresent(unused -> findings.undeleted(expected));
       } else if (copy.isEmpty()) {
-        findings.missing(expected.change());
+        findings.missing(expected);
       } else {
-        List<Finding.Difference> fields = findings.differences(expected.record(), copy.get());
-        if (!fields.isEmpty()) {
-          findings.different(expected.change(), fields);
-        }
+        findings.compare(expected, copy.get(), record -> formOf(expected.change(), record));
       }
     }
     batch.clear();
   }
 
-  private ItemWrite itemOf(Expectations.Expected expected) {
-    Change change = expected.change();
-    Map<String, @Nullable Object> record = expected.record();
+  /** Only a read tells how the target would show a version of a record. */
+  private Map<String, @Nullable Object> formOf(
+      Change change, Map<String, @Nullable Object> record) {
+    return lane.shaper().matchOf(record).isEmpty()
+        ? record
+        : target
+            .read(List.of(itemOf(change, record)))
+            .get(0)
+            .map(ReadBack.Copy::expected)
+            .orElse(record);
+  }
+
+  private ItemWrite itemOf(Change change, Map<String, @Nullable Object> record) {
     return new ItemWrite(
         change.key(),
         lane.links.id(change.slot()).orElse(""),

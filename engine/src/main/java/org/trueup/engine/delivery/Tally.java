@@ -15,6 +15,8 @@ import org.trueup.engine.run.Run;
 final class Tally {
   static final String LEFT = "left";
   static final String SKIPPED = "skipped";
+  static final String REPAIRED = "repaired";
+  static final String OWN_FORMS = "ownForms";
   private static final int KEYS_NAMED = 5;
   private static final Map<String, String> NOTICES =
       Map.of(
@@ -65,6 +67,13 @@ final class Tally {
     if (notes.computeIfAbsent(target, unused -> new TreeMap<>()).merge(what, 1L, Long::sum)
         <= KEYS_NAMED) {
       firstKeys.computeIfAbsent(List.of(target, what), unused -> new ArrayList<>()).add(key);
+    }
+  }
+
+  /** Counts records that need no naming. */
+  synchronized void count(String target, String what, long records) {
+    if (records > 0) {
+      notes.computeIfAbsent(target, unused -> new TreeMap<>()).merge(what, records, Long::sum);
     }
   }
 

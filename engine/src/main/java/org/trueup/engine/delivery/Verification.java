@@ -1,34 +1,55 @@
 package org.trueup.engine.delivery;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.trueup.api.Setting;
 import org.trueup.api.Settings;
 import org.trueup.engine.triggers.Schedule;
 
-/** When a server verifies a target, and whether it mends what it finds. */
-public record Verification(Optional<Schedule> schedule, boolean repairs) {
+/**
+ * Whether a target is read back, when a server compares all of it, and whether what is found is
+ * mended without a person.
+ */
+public record Verification(Optional<Schedule> schedule, boolean repairs, boolean off) {
   private static final Setting<Boolean> REPAIR =
-      Setting.bool("repair", "Whether to mend what is found.").orElse(false);
+      Setting.bool("repair", "Whether each run mends what it finds.").orElse(false);
+  private static final Setting<Boolean> ENABLED =
+      Setting.bool(
+              "enabled",
+              "Whether the target is read back at all. `verify: off` is short for `false`.")
+          .orElse(true)
+          .shorthand();
+  private static final List<Setting<?>> TIMED = Schedule.keysWith(REPAIR);
   static final Setting<Settings> SETTING =
       Setting.group(
               "verify",
-              "Under `serve`: when to read the target back. Findings become problems.",
-              Schedule.keysWith(REPAIR))
+              "How the target is read back. Each run compares a sample, and `serve` compares all of it on this schedule. Write `off` if the target owns its values.",
+              Stream.<Setting<?>>concat(TIMED.stream(), Stream.of(ENABLED)).toList())
           .shorthand();
 
   static Verification of(Settings target) {
-    Optional<Settings> settings = target.find(SETTING);
+    Settings settings = target.find(SETTING).orElse(null);
+    if (settings == null || !settings.get(ENABLED)) {
+      return new Verification(Optional.empty(), false, settings != null);
+    }
+    boolean timed = TIMED.stream().anyMatch(key -> !key.equals(REPAIR) && settings.has(key.name()));
     return new Verification(
-        settings.map(Schedule::of), settings.map(own -> own.get(REPAIR)).orElse(false));
+        timed ? Optional.of(Schedule.of(settings)) : Optional.empty(), settings.get(REPAIR), false);
   }
 
   void requirePossible(Route route, Settings target) {
-    Optional<String> obstacle = schedule.flatMap(unused -> obstacle(route));
+    Optional<String> obstacle = obstacle(route).filter(unused -> schedule.isPresent() || repairs);
     if (obstacle.isPresent()) {
       throw target.error(
           SETTING,
           "The target '%s' cannot be verified. %s".formatted(route.name(), obstacle.get()));
     }
+  }
+
+  /** Returns whether runs compare a route's records, and make problems of what they find. */
+  static boolean watches(Route route) {
+    return !route.verification().off() && obstacle(route).isEmpty();
   }
 
   /** Returns why a route cannot be verified, if it cannot. */

@@ -146,6 +146,10 @@ public final class FieldKeys {
               "always",
               "on-create")
           .orElse("always");
+  static final Setting<Boolean> VERIFY =
+      Setting.bool("verify", "`off` leaves the field out when a target is read back and compared.")
+          .orElse(true)
+          .tuning();
 
   static {
     ALL.addAll(
@@ -174,7 +178,8 @@ public final class FieldKeys {
             WHEN,
             ON_ERROR,
             ON_NULL,
-            WRITTEN));
+            WRITTEN,
+            VERIFY));
   }
 
   private FieldKeys() {}

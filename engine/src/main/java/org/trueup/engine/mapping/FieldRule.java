@@ -18,6 +18,7 @@ import static org.trueup.engine.mapping.FieldKeys.TO;
 import static org.trueup.engine.mapping.FieldKeys.TRANSFORM;
 import static org.trueup.engine.mapping.FieldKeys.TYPE;
 import static org.trueup.engine.mapping.FieldKeys.VALUE;
+import static org.trueup.engine.mapping.FieldKeys.VERIFY;
 import static org.trueup.engine.mapping.FieldKeys.WHEN;
 import static org.trueup.engine.mapping.FieldKeys.WRITE;
 import static org.trueup.engine.mapping.FieldKeys.ZONE;
@@ -48,7 +49,7 @@ import org.trueup.engine.config.Section;
 final class FieldRule {
   private static final Dates PLAIN_DATES = new Dates("", ZoneOffset.UTC);
   private static final Set<String> LEAVE_VALUE_ALONE =
-      Set.of(FROM.name(), REQUIRED.name(), PATTERN.name());
+      Set.of(FROM.name(), REQUIRED.name(), PATTERN.name(), VERIFY.name());
 
   final String name;
   final Section section;
@@ -142,6 +143,25 @@ final class FieldRule {
   /** Returns whether the field is a source's value as it is. */
   boolean onlyCopies() {
     return source().isPresent() && LEAVE_VALUE_ALONE.containsAll(section.written());
+  }
+
+  /** Returns the record's fields that get the value. */
+  List<String> targets() {
+    return to.map(access -> access.accessor().names()).orElse(List.of(name));
+  }
+
+  /** Returns whether it or a part of it says so, or is read from one of some unverified names. */
+  boolean isUnverified(Set<String> sources) {
+    Set<String> ofParts = readsFrom() ? Set.of() : sources;
+    return !section.get(VERIFY)
+        || (readsFrom()
+            && from.stream()
+                .flatMap(access -> access.accessor().names().stream())
+                .map(Values::looseName)
+                .anyMatch(read -> sources.stream().map(Values::looseName).anyMatch(read::equals)))
+        || Stream.of(languages.stream(), fields.stream(), each.stream())
+            .flatMap(parts -> parts)
+            .anyMatch(part -> part.isUnverified(ofParts));
   }
 
   /** Returns text that changes whenever a key made of this field could. */

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.trueup.api.Field;
 import org.trueup.api.Setting;
 import org.trueup.api.Settings;
@@ -148,6 +149,16 @@ public final class Mapping {
                             .stream())
                 .toList();
     return Optional.of(sources).filter(all -> all.size() == key.size() && !steps.any());
+  }
+
+  /** Returns the fields that are not compared with a target, given those of the mapping's input. */
+  public Set<String> unverified(Set<String> sources) {
+    return takesAll()
+        ? sources
+        : rules.stream()
+            .filter(rule -> rule.isUnverified(sources))
+            .flatMap(rule -> rule.targets().stream())
+            .collect(Collectors.toSet());
   }
 
   /** Returns text that changes whenever a record's key could. */

@@ -57,7 +57,14 @@ public final class Verify {
     }
     Map<String, VerifyReport.Verified> results = new LinkedHashMap<>();
     try (Ledger ledger = project.openLedger()) {
-      chosen.forEach((name, routes) -> results.put(name, target(ledger, routes, repair, limit)));
+      chosen.forEach(
+          (name, routes) -> {
+            if (target.isEmpty() && routes.get(0).verification().off()) {
+              skipped.put(name, "It says 'verify: off'. Name it to compare it all the same.");
+            } else {
+              results.put(name, target(ledger, routes, repair, limit));
+            }
+          });
     }
     return new VerifyReport(results, skipped);
   }
@@ -71,9 +78,11 @@ public final class Verify {
       Audit audit = new Audit(run, routes);
       found = audit.compare(repair, limit);
       if (!audit.askedForRepairs()) {
-        return new VerifyReport.Verified(found, found.total(), Optional.empty());
+        return new VerifyReport.Verified(found, found.total(), found.ownForms(), Optional.empty());
       }
-      Deliveries deliveries = new Deliveries(run, project, routes, feed -> Handoff.ended());
+      // The comparison below stands in for the sample that other deliveries end with.
+      Run sending = run.with(run.options(), Run.Purpose.FOLLOW);
+      Deliveries deliveries = new Deliveries(sending, project, routes, feed -> Handoff.ended());
       deliveries.await();
       Map<String, TargetResult> sent = deliveries.results();
       RunsReport.recorded(
@@ -81,11 +90,15 @@ public final class Verify {
           new RunReport(run.number(), Map.of(), sent, new ProblemsReport(0, List.of()), List.of()));
       Optional<SyncException> error =
           sent.values().stream().flatMap(result -> result.error().stream()).findFirst();
+      if (error.isPresent()) {
+        throw error.get();
+      }
+      Drift after = audit.compare(false, 0);
       return new VerifyReport.Verified(
-          found, error.isPresent() ? found.total() : audit.remaining(), error);
+          found, after.total() + audit.unsent(), after.ownForms(), Optional.empty());
     } catch (SyncException e) {
       return new VerifyReport.Verified(
-          found, found.total(), Optional.of(project.secrets().mask(e)));
+          found, found.total(), found.ownForms(), Optional.of(project.secrets().mask(e)));
     }
   }
 }

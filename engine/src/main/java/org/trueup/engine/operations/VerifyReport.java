@@ -20,8 +20,10 @@ public record VerifyReport(Map<String, Verified> targets, Map<String, String> sk
    *
    * @param found as it was before any repair
    * @param remaining how many findings are left
+   * @param ownForms how many records now agree but for the target's own form of a value
    */
-  public record Verified(Drift found, long remaining, Optional<SyncException> error) {
+  public record Verified(
+      Drift found, long remaining, long ownForms, Optional<SyncException> error) {
     public long repaired() {
       return Math.max(0, found.total() - remaining);
     }
@@ -60,6 +62,8 @@ public record VerifyReport(Map<String, Verified> targets, Map<String, String> sk
         target.repaired(),
         "remaining",
         target.remaining(),
+        "ownForms",
+        target.ownForms(),
         "findings",
         found.first().stream().map(VerifyReport::json).toList(),
         "error",
@@ -84,6 +88,8 @@ public record VerifyReport(Map<String, Verified> targets, Map<String, String> sk
         "fields",
         fields,
         "repairable",
-        finding.repairable());
+        finding.repairable(),
+        "withheld",
+        finding.withheld());
   }
 }

@@ -53,7 +53,7 @@ final class JsonSchema {
           spelled(
               "boolean",
               object("type", "boolean"),
-              "[Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee]|[Yy][Ee][Ss]|[Nn][Oo]");
+              "[Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee]|[Yy][Ee][Ss]|[Nn][Oo]|[Oo][Nn]|[Oo][Ff][Ff]");
       case DURATION -> spelled("duration", object("const", 0), "0|" + Grammar.DURATION);
       case CHOICE -> anyOf(choices(setting.choices()), variable());
       case LIST -> {
@@ -175,7 +175,10 @@ final class JsonSchema {
         || !required(keys.subList(1, keys.size())).isEmpty()) {
       return block;
     }
-    return anyOf(block, except(value(keys.get(0)), List.of("object", "null")));
+    Map<String, Object> first = except(value(keys.get(0)), List.of("object", "null"));
+    return Grammar.switchOf(keys)
+        .map(key -> anyOf(block, first, value(key)))
+        .orElseGet(() -> anyOf(block, first));
   }
 
   private static List<String> required(List<Setting<?>> keys) {
