@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * A file format, independent of where the file lies. Its component's name is the extension that
@@ -34,6 +35,14 @@ public interface Format {
     return Optional.empty();
   }
 
+  /**
+   * Returns text that changes with the options that shape each written record. If it is empty, all
+   * of the format's options do.
+   */
+  default Optional<String> definition() {
+    return Optional.empty();
+  }
+
   /** Writes whole documents, such as a shop's catalog. */
   interface Composer {
     /** Throws a configuration error unless records of these shapes fit. */
@@ -41,6 +50,11 @@ public interface Format {
 
     /** Writes and flushes one valid document, or throws. It never closes the stream. */
     void compose(Snapshot snapshot, OutputStream out) throws IOException;
+
+    /** Returns how many records a whole document has before any damage, if it can tell. */
+    default OptionalLong count(InputStream in, List<Shape> shapes) throws IOException {
+      return OptionalLong.empty();
+    }
 
     /**
      * Returns the name that the document must have in the zip of this name, if its reader insists

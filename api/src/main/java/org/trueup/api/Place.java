@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +24,13 @@ public interface Place {
   }
 
   /**
+   * What a server tells of a file's content.
+   *
+   * @param tag its ETag, or its time as the server spells it
+   */
+  record Version(long size, String tag, Optional<Instant> modified) {}
+
+  /**
    * For one thread, with one input or draft open at a time. What is absent throws {@link
    * NoSuchFileException}.
    */
@@ -33,6 +41,14 @@ public interface Place {
     List<String> list(String folder) throws IOException;
 
     Input read(String path) throws IOException;
+
+    /**
+     * Returns a file's version, if the place has them. Unlike a {@link Input#stamp}, it may outlast
+     * an edit that keeps the size and time.
+     */
+    default Optional<Version> findVersion(String path) throws IOException {
+      return Optional.empty();
+    }
 
     /** Starts a file that replaces any other at its path. Missing folders are made. */
     Draft replace(String path) throws IOException;
@@ -61,6 +77,11 @@ public interface Place {
   abstract class Input extends InputStream {
     /** Returns a token that any later edit changes, if the place can promise that. */
     public Optional<String> stamp() {
+      return Optional.empty();
+    }
+
+    /** Returns when the file was last changed, if the place tells. */
+    public Optional<Instant> modified() {
       return Optional.empty();
     }
 

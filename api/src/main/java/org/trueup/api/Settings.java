@@ -17,6 +17,11 @@ public interface Settings {
   /** Returns whether the user wrote this key. */
   boolean has(String key);
 
+  /** Returns text that changes when one of these settings does. Secrets are no part of it. */
+  default String signature(Setting<?>... settings) {
+    return "";
+  }
+
   /** Builds a component with the options under its name ({@link Setting#optionsOf}), if any. */
   <T> T component(Class<T> role, String name);
 

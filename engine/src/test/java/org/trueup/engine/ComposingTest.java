@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.trueup.api.Component;
@@ -55,6 +56,21 @@ class ComposingTest extends World {
     yaml = yaml.replace("to: composer,", "to: composer, where: \"sku != 'x'\"");
     read("a;1");
     assertThat(composer.published).hasSize(2);
+  }
+
+  @Test
+  void onlyWhatShapesTheDocumentSendsItsRecordsAgainAndAPlanShowsThat() {
+    MemoryComposer composer = target(false, "");
+    composer.definition = Optional.of("one");
+    read("a;1", "b;1");
+    yaml = yaml.replace("to: composer,", "to: composer, where: \"sku != 'x'\"");
+    run();
+    assertThat(composer.published).hasSize(1);
+    composer.definition = Optional.of("another");
+    assertThat(trueup().plan(FULL, 0).targets().get("shop").delivered()).isEqualTo(2);
+    run();
+    assertThat(composer.published).hasSize(2);
+    assertThat(composer.last()).hasSize(2);
   }
 
   @Test

@@ -18,6 +18,7 @@ final class MemoryComposer implements ExportTarget {
 
   Runnable afterPublish = () -> {};
   Consumer<Snapshot> onCompose = snapshot -> {};
+  Optional<String> definition = Optional.empty();
   private final boolean whole;
 
   MemoryComposer(boolean whole) {
@@ -49,6 +50,11 @@ final class MemoryComposer implements ExportTarget {
   @Override
   public boolean composes() {
     return true;
+  }
+
+  @Override
+  public Optional<String> definition() {
+    return definition;
   }
 
   @Override

@@ -5,16 +5,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.trueup.api.ExportTarget;
+import org.trueup.api.ExportTarget.Fingerprint;
 import org.trueup.api.Flaw;
 import org.trueup.api.Shape;
 import org.trueup.api.Write;
+import org.trueup.engine.ledger.Hashes;
 
 /** An export target that keeps each published export. */
 final class MemoryExport implements ExportTarget {
   final List<List<Write>> published = new ArrayList<>();
+  Runnable beforeLook = () -> {};
   Runnable beforePublish = () -> {};
   Runnable afterPublish = () -> {};
   Predicate<Write> refuses = write -> false;
@@ -68,6 +72,33 @@ final class MemoryExport implements ExportTarget {
   }
 
   @Override
+  public Optional<Fingerprint> fingerprint(Optional<Fingerprint> known) {
+    beforeLook.run();
+    return published.isEmpty()
+        ? Optional.empty()
+        : fingerprintOf(published.get(published.size() - 1));
+  }
+
+  private Optional<Fingerprint> fingerprintOf(List<Write> writes) {
+    return whole
+        ? Optional.of(
+            new Fingerprint(
+                Long.toString(
+                    Hashes.text(
+                        writes.stream()
+                            .map(write -> write.key() + write.record())
+                            .toList()
+                            .toString())),
+                ""))
+        : Optional.empty();
+  }
+
+  @Override
+  public OptionalLong count(List<Shape> shapes) {
+    return OptionalLong.of(published.isEmpty() ? 0 : published.get(published.size() - 1).size());
+  }
+
+  @Override
   public Export begin(List<Shape> shapes) {
     List<Write> writes = new ArrayList<>();
     return new Export() {
@@ -78,6 +109,11 @@ final class MemoryExport implements ExportTarget {
         }
         writes.add(write);
         return Optional.empty();
+      }
+
+      @Override
+      public Optional<Fingerprint> fingerprint() {
+        return fingerprintOf(writes);
       }
 
       @Override

@@ -3,11 +3,16 @@ package org.trueup.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.trueup.testkit.Samples.PRODUCTS;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.trueup.api.ExportTarget;
+import org.trueup.api.ExportTarget.Fingerprint;
 import org.trueup.api.Write;
 
 /** What every {@link ExportTarget} promises. A connector's test extends this. */
@@ -97,6 +102,40 @@ public abstract class ExportTargetContract {
   }
 
   @Test
+  void aFingerprintIsKnownBeforehandAndChangesOnlyWithTheContent() throws Exception {
+    assertThat(target().fingerprint(Optional.empty())).isEmpty();
+    Optional<Fingerprint> first = publishWithFingerprint(Samples.products(3));
+    assertThat(contentOf(target().fingerprint(Optional.empty()))).isEqualTo(contentOf(first));
+    assertThat(contentOf(target().fingerprint(first))).isEqualTo(contentOf(first));
+    assertThat(contentOf(publishWithFingerprint(Samples.products(3)))).isEqualTo(contentOf(first));
+
+    List<Map<String, @Nullable Object>> reversed = new ArrayList<>(Samples.products(3));
+    Collections.reverse(reversed);
+    Optional<Fingerprint> second = publishWithFingerprint(reversed);
+    assertThat(contentOf(target().fingerprint(first))).isEqualTo(contentOf(second));
+    first.ifPresent(known -> assertThat(contentOf(second)).isNotEqualTo(contentOf(first)));
+  }
+
+  @Test
+  void countsTheRecordsInPlaceExactlyOrNotAtAll() throws Exception {
+    assertThat(target().count(List.of(PRODUCTS)).orElse(0)).isZero();
+    publish(Samples.awkwardProducts());
+    assertThat(target().count(List.of(PRODUCTS)))
+        .isIn(OptionalLong.empty(), OptionalLong.of(Samples.awkwardProducts().size()));
+  }
+
+  @Test
+  void aRehearsalChangesNothing() throws Exception {
+    Optional<ExportTarget.Export> rehearsal = target().rehearse(List.of(PRODUCTS));
+    if (rehearsal.isPresent()) {
+      try (ExportTarget.Export export = rehearsal.get()) {
+        add(export, Samples.products(2)).publish();
+      }
+    }
+    assertPublished(List.of());
+  }
+
+  @Test
   void checkingChangesNothing() throws Exception {
     target().check(List.of(PRODUCTS));
     assertPublished(List.of());
@@ -113,7 +152,11 @@ public abstract class ExportTargetContract {
   }
 
   private ExportTarget.Export begin(List<Map<String, @Nullable Object>> records) throws Exception {
-    ExportTarget.Export export = target().begin(List.of(PRODUCTS));
+    return add(target().begin(List.of(PRODUCTS)), records);
+  }
+
+  private static ExportTarget.Export add(
+      ExportTarget.Export export, List<Map<String, @Nullable Object>> records) {
     for (Map<String, @Nullable Object> record : records) {
       assertThat(export.add(Samples.write(PRODUCTS, Write.Kind.CREATE, record))).isEmpty();
     }
@@ -124,6 +167,21 @@ public abstract class ExportTargetContract {
     try (ExportTarget.Export export = begin(records)) {
       export.publish();
     }
+  }
+
+  private Optional<Fingerprint> publishWithFingerprint(List<Map<String, @Nullable Object>> records)
+      throws Exception {
+    try (ExportTarget.Export export = begin(records)) {
+      Optional<Fingerprint> draft = target().whole() ? export.fingerprint() : Optional.empty();
+      export.publish();
+      Optional<Fingerprint> stamped = target().whole() ? export.fingerprint() : Optional.empty();
+      assertThat(contentOf(stamped)).isEqualTo(contentOf(draft));
+      return stamped;
+    }
+  }
+
+  private static Optional<String> contentOf(Optional<Fingerprint> fingerprint) {
+    return fingerprint.map(Fingerprint::content);
   }
 
   private void assertPublished(List<List<Map<String, @Nullable Object>>> expected)

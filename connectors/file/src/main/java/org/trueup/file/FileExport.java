@@ -1,19 +1,18 @@
 package org.trueup.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.trueup.api.ExportTarget;
+import org.trueup.api.ExportTarget.Fingerprint;
 import org.trueup.api.Flaw;
-import org.trueup.api.Format;
 import org.trueup.api.Place;
 import org.trueup.api.Shape;
 import org.trueup.api.Snapshot;
+import org.trueup.api.SyncException;
 import org.trueup.api.Write;
 import org.trueup.file.assets.Assets;
 import org.trueup.file.place.DeltaNames;
@@ -22,17 +21,13 @@ import org.trueup.support.FileErrors;
 
 /** Encodes records into a draft, publishes that, and lets the assets and the marker follow. */
 final class FileExport implements ExportTarget.Export {
-  private interface Step<T> {
-    T run() throws IOException;
-  }
-
   private final FileTarget target;
   private final Place.Connection connection;
   private final Location file;
   private final Optional<Assets> assets;
   private final Place.Draft draft;
-  private final Packing.Packed content;
-  private final Optional<Format.Encoder> encoder;
+  private final FileContent content;
+  private boolean published;
 
   private FileExport(FileTarget target, Place.Connection connection, List<Shape> shapes)
       throws IOException {
@@ -54,11 +49,7 @@ final class FileExport implements ExportTarget.Export {
             ? connection.replace(file.path())
             : connection.create(file.path(), series.path());
     try {
-      content = target.packing().open(draft.out(), file.fileName());
-      encoder =
-          target.composes()
-              ? Optional.empty()
-              : Optional.of(target.format().write(content.out(), shapes, target.whole()));
+      content = new FileContent(target, draft.out(), file.fileName(), shapes);
     } catch (IOException | RuntimeException e) {
       draft.close();
       throw e;
@@ -66,8 +57,7 @@ final class FileExport implements ExportTarget.Export {
   }
 
   static FileExport begin(FileTarget target, List<Shape> shapes) {
-    return attempt(
-        target,
+    return target.writing(
         () -> {
           Place.Connection connection = target.file().connect();
           try {
@@ -81,39 +71,51 @@ final class FileExport implements ExportTarget.Export {
 
   @Override
   public Optional<Flaw> add(Write write) {
-    return assets.isPresent() ? assets.get().add(write, this::encode) : encode(write);
-  }
-
-  private Optional<Flaw> encode(Write write) {
-    return attempt(target, () -> encoder.orElseThrow().add(write));
+    return assets.isPresent() ? assets.get().add(write, content::add) : content.add(write);
   }
 
   @Override
   public void compose(Snapshot snapshot) {
-    attempt(
-        target,
+    content.compose(assets.map(named -> named.in(snapshot)).orElse(snapshot));
+  }
+
+  @Override
+  public Optional<Fingerprint> fingerprint() {
+    return target.writing(
         () -> {
-          target
-              .format()
-              .composer()
-              .orElseThrow()
-              .compose(assets.map(named -> named.in(snapshot)).orElse(snapshot), content.out());
-          return draft;
+          content.end(zips());
+          return Optional.of(new Fingerprint(content.digest.text(), stamp().orElse("")));
         });
+  }
+
+  /** Spares the next run the download of a large file. */
+  private Optional<String> stamp() {
+    if (!published || content.digest.size() < PublishedFile.LARGE) {
+      return Optional.empty();
+    }
+    try {
+      return connection
+          .findVersion(file.path())
+          .filter(version -> version.size() == content.digest.size())
+          .flatMap(PublishedFile::stampOf);
+    } catch (IOException | SyncException e) {
+      // A consumer may have taken it already.
+      return Optional.empty();
+    }
   }
 
   @Override
   public void publish() {
-    attempt(
-        target,
+    target.writing(
         () -> {
-          complete();
+          content.end(zips());
           Optional<Location> marker =
               target.marker().map(name -> file.sibling(name.replace("{file}", file.fileName())));
           if (marker.isPresent() || assets.isPresent() || !target.whole()) {
             prepare(marker);
           }
           draft.publish();
+          published = true;
           if (zips().isPresent()) {
             zips().get().publishRest(connection);
           }
@@ -125,19 +127,6 @@ final class FileExport implements ExportTarget.Export {
           }
           return draft;
         });
-  }
-
-  private void complete() throws IOException {
-    if (encoder.isPresent()) {
-      encoder.get().finish();
-    }
-    if (target.zipped() && content.size() > target.largestZip()) {
-      throw target.tooLarge("The data in " + file.name());
-    }
-    if (zips().isPresent()) {
-      zips().get().fill(content, file.fileName());
-    }
-    content.out().close();
   }
 
   /**
@@ -173,16 +162,6 @@ final class FileExport implements ExportTarget.Export {
       draft.close();
     } catch (IOException e) {
       throw FileErrors.cannotWrite(target.destination(), e);
-    }
-  }
-
-  private static <T> T attempt(FileTarget target, Step<T> step) {
-    try {
-      return step.run();
-    } catch (IOException e) {
-      throw FileErrors.cannotWrite(target.destination(), e);
-    } catch (UncheckedIOException e) {
-      throw FileErrors.cannotWrite(target.destination(), requireNonNull(e.getCause()));
     }
   }
 }

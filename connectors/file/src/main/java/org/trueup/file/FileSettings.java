@@ -159,7 +159,21 @@ final class FileSettings {
                 assets ->
                     new AssetSettings(
                         assets, relative(assets, AssetSettings.FOLDER).orElseThrow())),
-        marker);
+        marker,
+        Optional.of(definition(settings, format)));
+  }
+
+  /** The bytes of a whole file show how its records are written, but not what lies beside it. */
+  private static String definition(Settings settings, Format format) {
+    String assets = settings.find(AssetSettings.GROUP).map(AssetSettings::signature).orElse("");
+    if (settings.get(MODE).equals("whole")) {
+      return assets + settings.signature(MARKER);
+    }
+    Setting<?>[] options =
+        settings.installed(Format.class).stream()
+            .map(name -> Setting.group(name, "", List.of()))
+            .toArray(Setting<?>[]::new);
+    return assets + format.definition().orElseGet(() -> settings.signature(options));
   }
 
   /** A zip that is laid out by 'entry' is not the one that its format knows. */

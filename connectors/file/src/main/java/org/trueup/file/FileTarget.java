@@ -1,12 +1,17 @@
 package org.trueup.file;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.trueup.api.ExportTarget;
+import org.trueup.api.ExportTarget.Fingerprint;
 import org.trueup.api.Format;
 import org.trueup.api.Place;
 import org.trueup.api.Read;
@@ -32,8 +37,13 @@ record FileTarget(
     Packing packing,
     Unpacker unpacker,
     Optional<AssetSettings> assets,
-    Optional<String> marker)
+    Optional<String> marker,
+    Optional<String> definition)
     implements ExportTarget {
+  interface Step<T> {
+    T run() throws IOException;
+  }
+
   @Override
   public String destination() {
     return file.name();
@@ -79,6 +89,22 @@ record FileTarget(
   }
 
   @Override
+  public Optional<Fingerprint> fingerprint(Optional<Fingerprint> known) {
+    return whole ? new PublishedFile(this).fingerprint(known) : Optional.empty();
+  }
+
+  @Override
+  public OptionalLong count(List<Shape> shapes) {
+    return whole ? new PublishedFile(this).count(shapes) : OptionalLong.empty();
+  }
+
+  /** Only fetching an asset would show its name in the record, or that the record is refused. */
+  @Override
+  public Optional<Export> rehearse(List<Shape> shapes) {
+    return assets.isPresent() ? Optional.empty() : Optional.of(new DryExport(this, shapes));
+  }
+
+  @Override
   public boolean composes() {
     return format.composer().isPresent();
   }
@@ -86,6 +112,17 @@ record FileTarget(
   @Override
   public Export begin(List<Shape> shapes) {
     return FileExport.begin(this, shapes);
+  }
+
+  /** Takes one step of an export, and says in plain words if it fails. */
+  <T> T writing(Step<T> step) {
+    try {
+      return step.run();
+    } catch (IOException e) {
+      throw FileErrors.cannotWrite(destination(), e);
+    } catch (UncheckedIOException e) {
+      throw FileErrors.cannotWrite(destination(), requireNonNull(e.getCause()));
+    }
   }
 
   long largestZip() {

@@ -14,18 +14,21 @@ import org.trueup.api.Settings;
 import org.trueup.api.Shape;
 import org.trueup.api.Snapshot;
 import org.trueup.api.Write;
+import org.trueup.support.DryComposition;
 import org.trueup.support.ImportLog;
 import org.trueup.support.http.HttpSettings;
 
 /** Sends each delta to the Service API, and counts it as delivered once its task has succeeded. */
 final class ImportTarget implements ExportTarget {
+  private final CatalogFormat format;
   private final CatalogOptions options;
   private final ServiceApi api;
   private final int chunkBytes;
   private final ImportLog log;
 
   ImportTarget(Settings settings) {
-    options = CatalogOptions.of(settings);
+    format = CatalogFormat.of(settings);
+    options = format.options();
     api = new ServiceApi(settings);
     log = ImportLog.of(settings);
     if (HttpSettings.positive(settings, CatalogSettings.CHUNK) > 256) {
@@ -58,6 +61,16 @@ final class ImportTarget implements ExportTarget {
   @Override
   public boolean composes() {
     return true;
+  }
+
+  @Override
+  public Optional<String> definition() {
+    return format.definition();
+  }
+
+  @Override
+  public Optional<Export> rehearse(List<Shape> shapes) {
+    return Optional.of(new DryComposition(format));
   }
 
   @Override

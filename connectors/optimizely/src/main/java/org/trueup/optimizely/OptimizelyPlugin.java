@@ -16,7 +16,7 @@ public final class OptimizelyPlugin implements Plugin {
             "optimizely",
             "Writes the Catalog.xml of Optimizely Commerce.",
             CatalogSettings.FORMAT,
-            settings -> new CatalogFormat(CatalogOptions.of(settings))),
+            CatalogFormat::of),
         new Component<>(
             Target.class,
             "optimizely",

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.trueup.api.ExportTarget;
+import org.trueup.api.ExportTarget.Fingerprint;
 import org.trueup.api.Place;
 import org.trueup.api.ReadRequest;
 import org.trueup.api.Row;
@@ -57,6 +59,26 @@ public abstract class PlaceContract extends ExportTargetContract {
 
   protected final TestSettings plugins() {
     return TestSettings.in(local, new FilePlugin(), new PlacesPlugin());
+  }
+
+  @Test
+  void aLargeFileIsKnownByItsStampUntilItIsReplaced() throws Exception {
+    Map<String, Object> large = Samples.record("sku", "A1", "name", "x".repeat(1 << 20));
+    Fingerprint own;
+    try (ExportTarget.Export export = target().begin(List.of(Samples.PRODUCTS))) {
+      for (int i = 0; i < 17; i++) {
+        export.add(Samples.write(Samples.PRODUCTS, Write.Kind.CREATE, large));
+      }
+      export.publish();
+      own = export.fingerprint().orElseThrow();
+    }
+    Optional<Fingerprint> unread = Optional.of(new Fingerprint("never computed", own.stamp()));
+    assertThat(target().fingerprint(unread)).isEqualTo(unread);
+    try (ExportTarget.Export export = target().begin(List.of(Samples.PRODUCTS))) {
+      export.publish();
+    }
+    assertThat(target().fingerprint(unread).orElseThrow().content())
+        .isNotIn("never computed", own.content());
   }
 
   private <T> T build(Class<T> role, String name, Map<String, Object> more) throws Exception {

@@ -2,9 +2,11 @@ package org.trueup.sfcc;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.trueup.api.ExportTarget;
 import org.trueup.api.Settings;
 import org.trueup.api.Shape;
+import org.trueup.support.DryComposition;
 import org.trueup.support.ImportLog;
 
 /** Imports each delta as a site archive. */
@@ -47,6 +49,16 @@ final class ArchiveTarget implements ExportTarget {
   @Override
   public boolean composes() {
     return true;
+  }
+
+  @Override
+  public Optional<String> definition() {
+    return format.definition();
+  }
+
+  @Override
+  public Optional<Export> rehearse(List<Shape> shapes) {
+    return Optional.of(new DryComposition(format));
   }
 
   @Override

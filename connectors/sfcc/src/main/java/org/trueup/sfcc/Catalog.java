@@ -27,6 +27,11 @@ record Catalog(
   }
 
   @Override
+  public List<List<String>> recordPaths() {
+    return List.of(List.of("category"), List.of("product"));
+  }
+
+  @Override
   public void open(XmlWriter xml) {
     xml.start("catalog")
         .attribute("xmlns", NAMESPACES + "catalog/2006-10-31")

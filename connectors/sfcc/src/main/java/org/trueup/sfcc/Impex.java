@@ -1,5 +1,6 @@
 package org.trueup.sfcc;
 
+import java.util.List;
 import org.trueup.api.Shape;
 import org.trueup.api.Snapshot;
 import org.trueup.support.xml.XmlWriter;
@@ -12,6 +13,9 @@ interface Impex {
 
   /** Returns where the file lies below a site archive's top folder. */
   String archivePath();
+
+  /** Returns the paths below the root of the elements that stand for a record each. */
+  List<List<String>> recordPaths();
 
   /** Writes all that precedes the records, and leaves the elements around them open. */
   void open(XmlWriter xml);

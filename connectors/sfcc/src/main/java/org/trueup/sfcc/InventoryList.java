@@ -27,6 +27,11 @@ record InventoryList(String id, boolean inStockByDefault) implements Impex {
   }
 
   @Override
+  public List<List<String>> recordPaths() {
+    return List.of(List.of("inventory-list", "records", "record"));
+  }
+
+  @Override
   public void open(XmlWriter xml) {
     xml.start("inventory")
         .attribute("xmlns", NAMESPACES + "inventory/2007-05-31")

@@ -20,6 +20,11 @@ record PriceBook(String id, String currency) implements Impex {
   }
 
   @Override
+  public List<List<String>> recordPaths() {
+    return List.of(List.of("pricebook", "price-tables", "price-table"));
+  }
+
+  @Override
   public void open(XmlWriter xml) {
     xml.start("pricebooks")
         .attribute("xmlns", NAMESPACES + "pricebook/2006-10-31")

@@ -1,9 +1,11 @@
 package org.trueup.sfcc;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.trueup.api.Format;
 import org.trueup.api.Read;
 import org.trueup.api.ReadRequest;
@@ -12,6 +14,7 @@ import org.trueup.api.Settings;
 import org.trueup.api.Shape;
 import org.trueup.api.Snapshot;
 import org.trueup.api.SyncException;
+import org.trueup.support.xml.XmlCount;
 import org.trueup.support.xml.XmlFault;
 import org.trueup.support.xml.XmlTrial;
 import org.trueup.support.xml.Xsd;
@@ -30,6 +33,25 @@ record SfccFormat(Impex kind, Settings settings, Optional<Xsd> schema)
   @Override
   public Optional<Composer> composer() {
     return Optional.of(this);
+  }
+
+  @Override
+  public Optional<String> definition() {
+    return Optional.of(
+        settings.signature(
+            SfccSettings.CATALOG,
+            SfccSettings.PRICEBOOK,
+            SfccSettings.INVENTORY,
+            SfccSettings.AXES,
+            SfccSettings.VIEW_TYPES,
+            SfccSettings.IMAGE_BASE,
+            SfccSettings.CURRENCY,
+            SfccSettings.DEFAULT_IN_STOCK));
+  }
+
+  @Override
+  public OptionalLong count(InputStream in, List<Shape> shapes) throws IOException {
+    return OptionalLong.of(XmlCount.of(in, kind.recordPaths()::contains));
   }
 
   @Override

@@ -15,25 +15,25 @@ import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.trueup.api.Component;
+import org.trueup.api.Format;
 import org.trueup.api.Plugin;
 import org.trueup.api.SyncException;
+import org.trueup.api.Target;
 
 /** The components that are installed: Trueup's own, and those of the jars in plugin folders. */
 public final class Catalog {
   private final Map<Class<?>, Map<String, Component<?>>> byRole = new HashMap<>();
   private final ClassLoader loader;
   private final String signature;
+  private boolean jarsWrite;
 
   public Catalog(List<Plugin> given, List<Path> folders) {
     List<URL> jars = new ArrayList<>();
-    StringBuilder versions = new StringBuilder();
+    List<String> contents = new ArrayList<>();
     try {
       for (Path jar : jarsIn(folders)) {
         jars.add(jar.toUri().toURL());
-        versions
-            .append(jar.getFileName())
-            .append(Files.size(jar))
-            .append(Files.getLastModifiedTime(jar).toMillis());
+        contents.add(JarContent.signature(jar));
       }
       ClassLoader own = Catalog.class.getClassLoader();
       loader = jars.isEmpty() ? own : new URLClassLoader(jars.toArray(URL[]::new), own);
@@ -43,7 +43,7 @@ public final class Catalog {
       throw SyncException.configuration(
           "Cannot load a plugin from " + folders + ": " + e + ". Rebuild or remove its jar.");
     }
-    signature = versions.toString();
+    signature = String.join("", contents.stream().sorted().toList());
   }
 
   private static List<Path> jarsIn(List<Path> folders) throws IOException {
@@ -60,6 +60,10 @@ public final class Catalog {
 
   private void install(Plugin plugin) {
     for (Component<?> component : plugin.components()) {
+      jarsWrite |=
+          loader != Catalog.class.getClassLoader()
+              && plugin.getClass().getClassLoader() == loader
+              && (component.role() == Target.class || component.role() == Format.class);
       if (byRole
               .computeIfAbsent(component.role(), role -> new TreeMap<>())
               .put(component.name(), component)
@@ -77,9 +81,18 @@ public final class Catalog {
     return byRole.getOrDefault(role, Map.of());
   }
 
-  /** Returns text that changes when a plugin jar does, since it may then map differently. */
+  /**
+   * Returns text that changes when a plugin jar's content does, since it may then map differently.
+   */
   public String signature() {
     return signature;
+  }
+
+  /**
+   * As {@link #signature}, but empty unless a jar adds a target or a format, as a driver does not.
+   */
+  public String writersSignature() {
+    return jarsWrite ? signature : "";
   }
 
   ClassLoader loader() {

@@ -44,11 +44,15 @@ public final class Section implements Settings {
     }
   }
 
-  /** Returns text that changes when one of these settings does. Secrets are no part of it. */
+  @Override
   public String signature(Setting<?>... settings) {
     Map<String, String> chosen = new TreeMap<>(signatures);
     chosen.keySet().retainAll(Arrays.stream(settings).map(Setting::name).toList());
     return chosen.toString();
+  }
+
+  public Catalog catalog() {
+    return parser.catalog();
   }
 
   String wholeSignature() {

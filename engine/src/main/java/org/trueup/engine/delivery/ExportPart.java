@@ -14,8 +14,10 @@ import org.trueup.api.Snapshot;
 import org.trueup.api.Write;
 import org.trueup.engine.identity.Reply;
 import org.trueup.engine.ledger.Change;
+import org.trueup.engine.ledger.Dues;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.Holdings;
+import org.trueup.engine.ledger.Ledger;
 import org.trueup.engine.ledger.Longs;
 import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.mapping.Mapped;
@@ -29,10 +31,14 @@ final class ExportPart {
   /** Keys that the destination has wrongly, or not at all. */
   private final BitSet differing = new BitSet();
 
+  /** Keys that differ, and may not be sent for now. */
+  private final BitSet withheld = new BitSet();
+
   private final BitSet refused = new BitSet();
   private final BitSet sent = new BitSet();
   private final Longs contents = new Longs(1);
   private final Map<Integer, Passage> passages = new LinkedHashMap<>();
+  private final boolean filtersOut;
   private long records;
 
   ExportPart(Lane lane, FeedIndex index, boolean whole) {
@@ -47,9 +53,23 @@ final class ExportPart {
     }
     BitSet released = lane.releasable(leaving);
     differing.or(released);
+    filtersOut = !released.isEmpty();
+    differing.stream().filter(slot -> leavesOut(lane, slot, whole)).forEach(withheld::set);
+    refused.stream().filter(slot -> leavesOut(lane, slot, whole)).forEach(withheld::set);
+    differing.andNot(withheld);
+    refused.andNot(withheld);
     BitSet held = (BitSet) leaving.clone();
     held.andNot(released);
     held.stream().forEach(slot -> lane.parked.hold(current(slot)));
+  }
+
+  /**
+   * Returns whether an export must do without a key for now. A whole one would thereby delete a
+   * record that it has, so it keeps that; and with an unconfirmed one, all of it waits.
+   */
+  static boolean leavesOut(Lane lane, int slot, boolean whole) {
+    return lane.isWithheld(slot)
+        && !(whole && (lane.holdings.mayHold(slot) || lane.feed.unconfirmed.get(slot)));
   }
 
   private void compare(int slot, BitSet leaving) {
@@ -117,7 +137,7 @@ final class ExportPart {
             : add(export, kind, change, shaped);
     lane.parked.clear(slot);
     if (flaw.isEmpty() && !passage.isStopped()) {
-      attempted(slot, deleted ? Holdings.DELETED : shaped.content());
+      drafted(slot, deleted ? Holdings.DELETED : shaped.content());
       if (passage.hasSteps()) {
         passages.put(slot, passage);
       }
@@ -168,7 +188,7 @@ final class ExportPart {
 
   /** Returns a key's record as an export has it, which for a bad one is its last usable version. */
   Optional<Snapshot.Entry> standing(int slot) {
-    if (!index.isLive(slot)) {
+    if (!index.isLive(slot) || (!lane.holdings.mayHold(slot) && leavesOut(lane, slot, whole))) {
       return Optional.empty();
     }
     Change current = current(slot);
@@ -233,7 +253,7 @@ final class ExportPart {
         .forEach(
             slot -> {
               lane.parked.clear(slot);
-              attempted(slot, contentOf(slot));
+              drafted(slot, contentOf(slot));
             });
     refuse(refusals);
     records =
@@ -270,14 +290,57 @@ final class ExportPart {
     return shaped.verdict() == Mapped.Verdict.FILTERED ? Holdings.DELETED : shaped.content();
   }
 
-  private void attempted(int slot, long content) {
-    lane.attempt(slot, 0);
+  private void drafted(int slot, long content) {
     sent.set(slot);
     contents.set(slot, 0, content);
   }
 
+  /** Notes, before the export is published, that it may be whatever happens next. */
+  void attempt() {
+    sent.stream().forEach(slot -> lane.attempt(slot, 0));
+  }
+
   long records() {
     return records;
+  }
+
+  boolean sendsAny() {
+    return !sent.isEmpty();
+  }
+
+  /** Returns how many records the draft lacks because they were deleted or filtered out. */
+  long deletes() {
+    return sent.stream().filter(slot -> contents.get(slot, 0) == Holdings.DELETED).count();
+  }
+
+  /** Returns how many records were deleted while this destination waited for its first export. */
+  long deletesBeforeFirstExport() {
+    return lane.subscription.lastDelivery.isPresent()
+        ? 0
+        : IntStream.range(0, index.size())
+            .filter(
+                slot ->
+                    !index.isLive(slot)
+                        && !sent.get(slot)
+                        && index.seq(slot) > lane.subscription.joinedAt)
+            .count();
+  }
+
+  /** Returns whether records leave the target's filter with this export. */
+  boolean filtersOut() {
+    return filtersOut;
+  }
+
+  /** Returns how many records come from a backup, with no read to confirm them. */
+  long unconfirmed() {
+    return lane.feed.unconfirmed.stream().filter(index::isLive).count();
+  }
+
+  /** Keeps the withheld keys due, within the transaction that moves the position past them. */
+  void saveWithheld(Ledger ledger) {
+    Dues dues = ledger.dues(lane.subscription);
+    withheld.stream().forEach(dues::defer);
+    dues.save();
   }
 
   /**

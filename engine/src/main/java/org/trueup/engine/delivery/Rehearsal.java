@@ -4,13 +4,16 @@ import java.io.Writer;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.trueup.api.Event;
 import org.trueup.api.EventTarget;
 import org.trueup.api.ExportTarget;
+import org.trueup.api.ExportTarget.Fingerprint;
 import org.trueup.api.Flaw;
 import org.trueup.api.KeyedTarget;
 import org.trueup.api.Outcome;
+import org.trueup.api.ReadBack;
 import org.trueup.api.Shape;
 import org.trueup.api.SyncException;
 import org.trueup.api.Target;
@@ -53,6 +56,14 @@ public final class Rehearsal {
       } catch (SyncException unreachable) {
         return false;
       }
+    }
+
+    public boolean readsBack() {
+      return real.readsBack();
+    }
+
+    public ReadBack readBack(Shape shape) {
+      return real.readBack(shape);
     }
 
     public void close() {}
@@ -120,8 +131,28 @@ public final class Rehearsal {
     }
 
     @Override
+    public boolean composes() {
+      return real.composes();
+    }
+
+    @Override
+    public Optional<Fingerprint> fingerprint(Optional<Fingerprint> known) {
+      return real.fingerprint(known);
+    }
+
+    @Override
+    public OptionalLong count(List<Shape> shapes) {
+      return real.count(shapes);
+    }
+
+    @Override
+    public Optional<String> definition() {
+      return real.definition();
+    }
+
+    @Override
     public Export begin(List<Shape> shapes) {
-      return this;
+      return real.rehearse(shapes).orElse(this);
     }
 
     @Override

@@ -38,6 +38,11 @@ public final class AssetSettings {
     fetcher = new Fetcher(settings, site -> new Client(settings, site));
   }
 
+  /** Returns text that changes when other files are sent, or to another folder. */
+  public static String signature(Settings settings) {
+    return settings.signature(FIELDS, FOLDER);
+  }
+
   /** Throws unless some feed has each field. */
   public void check(List<Shape> shapes) {
     for (String field : fields) {

@@ -1,6 +1,7 @@
 package org.trueup.file.document;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,6 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.trueup.api.Field;
 import org.trueup.api.Format;
 import org.trueup.api.Settings;
@@ -68,5 +70,10 @@ public record Document(Settings settings, Syntax syntax) implements Format.Compo
       }
     }
     syntax.write(frame, contents, out);
+  }
+
+  @Override
+  public OptionalLong count(InputStream in, List<Shape> shapes) throws IOException {
+    return OptionalLong.of(syntax.count(in, new Layout(settings, syntax, shapes)::hasRecordsAt));
   }
 }

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Field;
@@ -91,6 +92,23 @@ final class Layout {
   /** Returns whether the snapshot has this feed. */
   boolean has(String feed) {
     return shapes.containsKey(feed);
+  }
+
+  /** Returns whether records stand at a path of a written document. */
+  boolean hasRecordsAt(List<String> path) {
+    return sections.entrySet().stream()
+        .anyMatch(section -> leadsToRecords(path, section.getValue(), section.getKey()));
+  }
+
+  private boolean leadsToRecords(List<String> path, List<String> at, String feed) {
+    if (path.size() < at.size()
+        || IntStream.range(0, at.size())
+            .anyMatch(i -> !path.get(i).equals(syntax.asFound(at.get(i))))) {
+      return false;
+    }
+    List<String> rest = path.subList(at.size(), path.size());
+    return rest.isEmpty()
+        || of(feed).nests.stream().anyMatch(nest -> leadsToRecords(rest, nest.at(), nest.feed()));
   }
 
   boolean hasReferences() {

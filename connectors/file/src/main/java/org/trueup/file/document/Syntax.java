@@ -1,9 +1,11 @@
 package org.trueup.file.document;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** How XML or JSON spells and checks a document. */
 public interface Syntax {
@@ -31,4 +33,12 @@ public interface Syntax {
 
   /** Writes a document in which {@link #screen} found nothing. */
   void write(Object frame, Contents contents, OutputStream out) throws IOException;
+
+  /** Returns a name of a path as {@link #count} finds it in a document. */
+  default String asFound(String name) {
+    return name;
+  }
+
+  /** Returns how many records a document has before any damage, given a test of their paths. */
+  long count(InputStream in, Predicate<List<String>> isRecord) throws IOException;
 }

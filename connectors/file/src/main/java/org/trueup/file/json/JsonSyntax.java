@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Flaw;
@@ -31,6 +33,12 @@ import org.trueup.file.document.Slot;
 import org.trueup.file.document.Syntax;
 import org.trueup.file.text.ChangeField;
 import org.trueup.file.text.Encodings;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Writes a document as JSON, a record to a line, and checks it against a JSON Schema. */
 final class JsonSyntax implements Syntax {
@@ -55,6 +63,26 @@ final class JsonSyntax implements Syntax {
   @Override
   public String changeField() {
     return ChangeField.NAME;
+  }
+
+  @Override
+  public long count(InputStream in, Predicate<List<String>> isRecord) throws IOException {
+    long records = 0;
+    try (JsonParser parser = new JsonFactory().createParser(ObjectReadContext.empty(), in)) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        TokenStreamContext context = parser.streamReadContext();
+        if (token == JsonToken.START_OBJECT
+            && context.getParent().inArray()
+            && isRecord.test(path(JsonTokens.pathOf(context)))) {
+          records++;
+        }
+      }
+    } catch (JacksonException damage) {
+      if (damage.getCause() instanceof IOException failure) {
+        throw failure;
+      }
+    }
+    return records;
   }
 
   @Override

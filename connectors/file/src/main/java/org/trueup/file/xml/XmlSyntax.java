@@ -1,6 +1,7 @@
 package org.trueup.file.xml;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import org.trueup.api.Flaw;
@@ -22,6 +24,7 @@ import org.trueup.file.document.Part;
 import org.trueup.file.document.Slot;
 import org.trueup.file.document.Syntax;
 import org.trueup.file.text.ChangeField;
+import org.trueup.support.xml.XmlCount;
 import org.trueup.support.xml.XmlTrial;
 import org.trueup.support.xml.XmlWriter;
 import org.trueup.support.xml.Xsd;
@@ -118,6 +121,17 @@ final class XmlSyntax implements Syntax {
             }),
         frame);
     xml.finish();
+  }
+
+  @Override
+  public String asFound(String name) {
+    String written = names.objection(name).isEmpty() ? names.of(name, "") : name;
+    return written.substring(written.indexOf(':') + 1);
+  }
+
+  @Override
+  public long count(InputStream in, Predicate<List<String>> isRecord) throws IOException {
+    return XmlCount.of(in, isRecord);
   }
 
   private XmlElements elements(XmlWriter xml, BiConsumer<Slot, Consumer<Part>> records) {

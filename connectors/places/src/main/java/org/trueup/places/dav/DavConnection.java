@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.trueup.api.Place;
 import org.trueup.places.renaming.RenamingConnection;
@@ -21,9 +22,8 @@ import org.trueup.support.places.HiddenNames;
 
 /** The requests of WebDAV. An upload is one PUT in chunks. */
 final class DavConnection extends RenamingConnection {
-  private static final byte[] ONLY_TYPES =
-      "<?xml version=\"1.0\"?><propfind xmlns=\"DAV:\"><prop><resourcetype/></prop></propfind>"
-          .getBytes(UTF_8);
+  private static final String PROPERTIES =
+      "<?xml version=\"1.0\"?><propfind xmlns=\"DAV:\"><prop>%s</prop></propfind>";
 
   private static final Pattern FAILURE = Pattern.compile(" [45]\\d\\d");
 
@@ -40,12 +40,16 @@ final class DavConnection extends RenamingConnection {
   }
 
   private List<Xml> describe(String path, String depth) throws IOException {
+    return describe(path, depth, "<resourcetype/>");
+  }
+
+  private List<Xml> describe(String path, String depth, String properties) throws IOException {
     Call call =
         Exchange.call(
             "PROPFIND",
             url(path),
             Map.of("Depth", depth, "Content-Type", "application/xml"),
-            ONLY_TYPES);
+            PROPERTIES.formatted(properties).getBytes(UTF_8));
     List<Xml> described = new ArrayList<>();
     for (Xml resource : Xml.of(exchange.send(call), "multistatus").all("response")) {
       // Without properties, the status is that of the resource itself.
@@ -108,6 +112,19 @@ final class DavConnection extends RenamingConnection {
       throw new NoSuchFileException(path);
     }
     return exchange.download(url(path));
+  }
+
+  @Override
+  public Optional<Place.Version> findVersion(String path) throws IOException {
+    for (Xml file : describe(path, "0", "<getcontentlength/><getlastmodified/><getetag/>")) {
+      String size = file.text("getcontentlength").strip();
+      // Apache calls an ETag weak for the first second, and then gives the same one as strong.
+      String modified = file.text("getlastmodified") + file.text("getetag").replace("W/", "");
+      if (size.matches("\\d{1,18}") && !modified.isBlank()) {
+        return Optional.of(new Place.Version(Long.parseLong(size), modified, Optional.empty()));
+      }
+    }
+    return Optional.empty();
   }
 
   @Override

@@ -7,11 +7,14 @@ import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.apache.commons.net.ftp.FTPClient;
 import org.apache.commons.net.ftp.FTPClientConfig;
 import org.apache.commons.net.ftp.FTPFile;
 import org.apache.commons.net.ftp.FTPReply;
+import org.apache.commons.net.ftp.parser.MLSxEntryParser;
 import org.trueup.api.Place;
 import org.trueup.places.renaming.CheckedInput;
 import org.trueup.places.renaming.RenamingConnection;
@@ -54,7 +57,7 @@ final class FtpConnection extends RenamingConnection {
 
   @Override
   public Place.Input read(String path) throws IOException {
-    CheckedInput.Version opened = version(path);
+    Place.Version opened = version(path);
     InputStream in = client.retrieveFileStream(path);
     require(in != null);
     return new CheckedInput(
@@ -67,14 +70,20 @@ final class FtpConnection extends RenamingConnection {
         () -> end(in));
   }
 
-  private CheckedInput.Version version(String path) throws IOException {
+  @Override
+  public Optional<Place.Version> findVersion(String path) throws IOException {
+    return Optional.of(version(path)).filter(found -> !found.tag().isEmpty());
+  }
+
+  private Place.Version version(String path) throws IOException {
     if (!exists(path)) {
       throw new NoSuchFileException(path);
     }
     try {
-      return new CheckedInput.Version(
-          Long.parseLong(client.getReplyString().substring(4).strip()),
-          String.valueOf(client.getModificationTime(path)));
+      long size = Long.parseLong(client.getReplyString().substring(4).strip());
+      String time = Objects.requireNonNullElse(client.getModificationTime(path), "");
+      return new Place.Version(
+          size, time, Optional.ofNullable(MLSxEntryParser.parseGmtInstant(time)));
     } catch (NumberFormatException e) {
       throw new IOException("the server does not tell its size", e);
     }

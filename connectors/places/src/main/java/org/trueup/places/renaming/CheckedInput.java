@@ -3,13 +3,13 @@ package org.trueup.places.renaming;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
+import java.util.Optional;
 import org.trueup.api.Place;
+import org.trueup.api.Place.Version;
 
 /** A download that does not end unless it was whole and the file stayed as it was. */
 public final class CheckedInput extends Place.Input {
-  /** What a server tells of a file's content. */
-  public record Version(long size, String modified) {}
-
   /** Ends the transfer, and looks at the file again. */
   public interface Ending {
     Version finish() throws IOException;
@@ -45,6 +45,11 @@ public final class CheckedInput extends Place.Input {
           "it changed or was cut short while it was being read. Run again once it is complete");
     }
     return -1;
+  }
+
+  @Override
+  public Optional<Instant> modified() {
+    return opened.modified();
   }
 
   @Override

@@ -9,7 +9,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.trueup.api.Place;
 import org.trueup.places.renaming.CheckedInput;
 import org.trueup.places.renaming.RenamingConnection;
@@ -61,7 +63,7 @@ final class SftpConnection extends RenamingConnection {
 
   @Override
   public Place.Input read(String path) throws IOException {
-    CheckedInput.Version opened = version(path);
+    Place.Version opened = version(path);
     InputStream in = ask(() -> channel.get(literal(path)));
     return new CheckedInput(
         in,
@@ -73,12 +75,20 @@ final class SftpConnection extends RenamingConnection {
         in);
   }
 
-  private CheckedInput.Version version(String path) throws IOException {
+  @Override
+  public Optional<Place.Version> findVersion(String path) throws IOException {
+    return Optional.of(version(path));
+  }
+
+  private Place.Version version(String path) throws IOException {
     SftpATTRS file = ask(() -> channel.stat(literal(path)));
     if (file.isDir()) {
       throw new IOException("it is a folder, not a file. A folder's URL ends with a slash");
     }
-    return new CheckedInput.Version(file.getSize(), Integer.toString(file.getMTime()));
+    return new Place.Version(
+        file.getSize(),
+        Integer.toString(file.getMTime()),
+        Optional.of(Instant.ofEpochSecond(Integer.toUnsignedLong(file.getMTime()))));
   }
 
   @Override

@@ -6,6 +6,9 @@ import java.io.OutputStream;
 import java.net.URLConnection;
 import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -121,16 +124,33 @@ public abstract class ObjectStore implements Place.Connection {
 
   @Override
   public final Place.Input read(String path) throws IOException {
+    return new Ranges(path, version(path));
+  }
+
+  @Override
+  public final Optional<Place.Version> findVersion(String path) throws IOException {
+    return Optional.of(version(path));
+  }
+
+  private Place.Version version(String path) throws IOException {
     try (Reply head = exchange.send(signed("HEAD", path, Map.of()))) {
       if (head.isGzipped() && !path.toLowerCase(Locale.ROOT).endsWith(".gz")) {
         throw new IOException("it is stored with Content-Encoding: gzip. End its name with .gz");
       }
-      return new Ranges(
-          path,
+      return new Place.Version(
           head.headers()
               .firstValueAsLong("Content-Length")
               .orElseThrow(() -> head.unusable("no length.")),
-          head.headers().firstValue("ETag").orElseThrow(() -> head.unusable("no ETag.")));
+          head.headers().firstValue("ETag").orElseThrow(() -> head.unusable("no ETag.")),
+          head.headers().firstValue("Last-Modified").flatMap(ObjectStore::timeOf));
+    }
+  }
+
+  private static Optional<Instant> timeOf(String header) {
+    try {
+      return Optional.of(DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
+    } catch (DateTimeParseException e) {
+      return Optional.empty();
     }
   }
 
@@ -147,13 +167,13 @@ public abstract class ObjectStore implements Place.Connection {
   private final class Ranges extends Place.Input {
     private final String path;
     private final long size;
-    private final String version;
+    private final Place.Version version;
     private ByteBuffer range = ByteBuffer.allocate(0);
     private long fetched;
 
-    Ranges(String path, long size, String version) {
+    Ranges(String path, Place.Version version) {
       this.path = path;
-      this.size = size;
+      this.size = version.size();
       this.version = version;
     }
 
@@ -170,7 +190,8 @@ public abstract class ObjectStore implements Place.Connection {
                     "GET",
                     path,
                     Map.of(),
-                    Map.of("Range", "bytes=" + fetched + "-" + (end - 1), "If-Match", version),
+                    Map.of(
+                        "Range", "bytes=" + fetched + "-" + (end - 1), "If-Match", version.tag()),
                     new byte[0]))) {
           if (reply.size() != end - fetched) {
             throw reply.unusable("other bytes than were asked for.");
@@ -186,7 +207,12 @@ public abstract class ObjectStore implements Place.Connection {
 
     @Override
     public Optional<String> stamp() {
-      return Optional.of(size + " " + version);
+      return Optional.of(size + " " + version.tag());
+    }
+
+    @Override
+    public Optional<Instant> modified() {
+      return version.modified();
     }
 
     @Override
