@@ -13,6 +13,14 @@ public non-sealed interface EventTarget extends Target {
     throw SyncException.configuration(destination() + " cannot take a worklist. Use a webhook.");
   }
 
+  /**
+   * Returns text that changes with whatever the configuration makes of an event, such as a template
+   * for its message. Every current record is then sent again. It holds no address or credentials.
+   */
+  default String messageFormat() {
+    return "";
+  }
+
   /** A connection, called by one thread. */
   interface Publisher extends AutoCloseable {
     /**

@@ -45,6 +45,15 @@ public non-sealed interface ItemTarget extends Target {
     return Values.json(match.stream().map(Values::key).toList());
   }
 
+  /**
+   * Returns a value that changes with whatever the configuration makes of an update, such as its
+   * body. A record whose value has changed is sent again. It holds no address, credentials or
+   * tuning, and making it takes no request.
+   */
+  default Optional<Object> describeUpdate(ItemWrite write) {
+    return Optional.empty();
+  }
+
   /** Connects. It is called only when there is something to do. */
   Session open(Shape shape);
 

@@ -162,7 +162,7 @@ class DeliveryTest extends World {
   @Test
   void aRenamedTargetKeepsItsPlace() {
     source.products(0, 3);
-    run();
+    run(RunOptions.DEFAULT.fresh("shop"));
     yaml = yaml.replace("shop:", "store:");
     run();
     assertThat(shop.writes).isEmpty();

@@ -277,7 +277,7 @@ class EventsTest extends World {
   }
 
   static IntStream seeds() {
-    return ModelTest.seeds();
+    return RandomFaults.seeds();
   }
 
   @ParameterizedTest
@@ -306,8 +306,8 @@ class EventsTest extends World {
               .toArray(String[]::new));
       Random own = new Random(random.nextLong());
       boolean faulty = round < 12;
-      bus.beforeSend = faulty ? ModelTest.fault(random, 6) : () -> {};
-      bus.afterSend = faulty ? ModelTest.fault(random, 6) : () -> {};
+      bus.beforeSend = faulty ? RandomFaults.fault(random, 6) : () -> {};
+      bus.afterSend = faulty ? RandomFaults.fault(random, 6) : () -> {};
       bus.answer =
           event ->
               switch (faulty ? own.nextInt(20) : 19) {

@@ -284,7 +284,7 @@ class IdentityTest extends World {
   }
 
   static IntStream seeds() {
-    return ModelTest.seeds();
+    return RandomFaults.seeds();
   }
 
   @ParameterizedTest
@@ -308,8 +308,8 @@ class IdentityTest extends World {
       source.rows.addAll(truth.values());
       boolean faulty = round % 3 != 2;
       cms.index = List.of(MemoryCms.Index.values()).get(random.nextInt(3));
-      cms.beforeWrite = faulty ? ModelTest.fault(random, 8) : () -> {};
-      cms.afterWrite = faulty ? ModelTest.fault(random, 4) : () -> {};
+      cms.beforeWrite = faulty ? RandomFaults.fault(random, 8) : () -> {};
+      cms.afterWrite = faulty ? RandomFaults.fault(random, 4) : () -> {};
       try {
         run(ALLOW_DELETES);
       } catch (Crash expected) {

@@ -61,6 +61,11 @@ record AmqpTarget(AmqpEndpoint endpoint, String address, Envelope envelope, long
   }
 
   @Override
+  public String messageFormat() {
+    return envelope.format();
+  }
+
+  @Override
   public void check(List<Shape> shapes) {
     envelope.check(shapes);
     new AmqpPublisher(this).close();

@@ -5,9 +5,11 @@ import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.trueup.api.Field;
 import org.trueup.api.ItemTarget;
+import org.trueup.api.ItemWrite;
 import org.trueup.api.ReadBack;
 import org.trueup.api.Setting;
 import org.trueup.api.Settings;
@@ -89,6 +91,15 @@ final class HttpTarget implements ItemTarget {
       requireFit(shape);
       lookups.forEach(lookup -> new HttpFinder(client, lookup, shape).probe());
     }
+  }
+
+  /** Where a create is an upsert and there is no update, it stands for one. */
+  @Override
+  public Optional<Object> describeUpdate(ItemWrite write) {
+    return Optional.ofNullable(
+            actions.getOrDefault(Action.Kind.UPDATE, actions.get(Action.Kind.CREATE)))
+        .filter(Action::idempotent)
+        .map(action -> action.request().content(action.places(write)));
   }
 
   @Override

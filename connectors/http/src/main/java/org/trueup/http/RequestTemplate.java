@@ -143,6 +143,26 @@ final class RequestTemplate {
     }
   }
 
+  /** Returns what it tells the API of one item, apart from the address. */
+  Object content(Places one) {
+    try {
+      Places places = places(List.of(one));
+      Map<String, @Nullable Object> content = new HashMap<>();
+      query.forEach(
+          (name, value) -> {
+            Template template = new Template(value);
+            if (!template.names().isEmpty()) {
+              content.put("?" + name, template.fill(places));
+            }
+          });
+      content.put("body", body.fill(places));
+      document.ifPresent(text -> content.put("document", text.replaceAll("\\s+", " ").strip()));
+      return content;
+    } catch (BadValueException e) {
+      return String.valueOf(e.getMessage());
+    }
+  }
+
   private Places places(List<? extends Places> each) {
     List<@Nullable Object> items = new ArrayList<>();
     each.forEach(one -> items.add(item.fill(one)));

@@ -92,6 +92,11 @@ final class WebhookTarget implements EventTarget {
 
   /** Receivers need answer nothing but POST, so any status shows all that can be shown. */
   @Override
+  public String messageFormat() {
+    return envelope.format();
+  }
+
+  @Override
   public void check(List<Shape> shapes) {
     envelope.check(shapes);
     try {

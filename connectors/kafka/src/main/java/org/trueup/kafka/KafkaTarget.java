@@ -38,6 +38,11 @@ final class KafkaTarget implements EventTarget {
   }
 
   @Override
+  public String messageFormat() {
+    return envelope.format();
+  }
+
+  @Override
   public void check(List<Shape> shapes) {
     envelope.check(shapes);
     Topics.check(cluster, chosenByField ? Optional.empty() : Optional.of(topic));

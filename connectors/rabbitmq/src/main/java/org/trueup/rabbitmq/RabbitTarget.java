@@ -42,6 +42,11 @@ record RabbitTarget(AmqpEndpoint endpoint, String exchange, String routingKey, E
   }
 
   @Override
+  public String messageFormat() {
+    return envelope.format();
+  }
+
+  @Override
   public void check(List<Shape> shapes) {
     envelope.check(shapes);
     new RabbitPublisher(this).close();

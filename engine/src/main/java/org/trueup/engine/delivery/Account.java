@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.trueup.api.EventTarget;
 import org.trueup.api.ItemTarget;
 import org.trueup.api.KeyedTarget;
 import org.trueup.engine.ledger.Answers;
@@ -120,7 +121,10 @@ public final class Account {
               .staging()
               .earlier()
               .map(stage -> "for the stage '" + stage.name() + "'")
-              .orElse("to be sent again"));
+              .orElse(
+                  feed.unconfirmed.get(slot)
+                      ? "for a read to confirm it, since the ledger was restored"
+                      : "to be sent again"));
     } else if (age == 0 && trace.isAwaited(subscription, slot)) {
       return answer("waiting", "it was sent, and its consumer has yet to report");
     } else if (subscription.silent
@@ -128,6 +132,13 @@ public final class Account {
       return answer("silent", "the first load sends nothing");
     }
     Optional<Long> content = contentOf(change);
+    long held = age == 0 ? trace.content(subscription, slot) : 0;
+    if (age == 0 && !agrees(content, held)) {
+      return answer(
+          "pending", "the target has yet to be sent what the present configuration makes of it");
+    } else if (age > 0 && mayHaveBeenMerged(change, history.get(age - 1))) {
+      return answer("superseded", "a later change may have been sent in its place");
+    }
     Optional<Change> earlier =
         age + 1 < history.size()
             ? Optional.of(history.get(age + 1))
@@ -139,16 +150,18 @@ public final class Account {
         earlier.isEmpty()
             ? change.kind() != Change.Kind.CREATED
             : contentOf(earlier.get()).isPresent();
-    if (content.isEmpty() && (!wasThere || route.policy().leaves())) {
+    if (age == 0 && change.deleted() && wasThere && held == Holdings.NEVER_SENT) {
+      return answer("skipped", "the target never had it");
+    } else if (age == 0 && content.isEmpty() && held == Holdings.NEVER_SENT) {
+      return answer("filtered", "it does not meet the target's 'where'");
+    } else if (content.isEmpty() && (!wasThere || route.policy().leaves())) {
       return wasThere
           ? answer("left", "its item stays, as 'on-delete' says")
           : answer("filtered", "it does not meet the target's 'where'");
+    } else if (age == 0 && content.isPresent() && !Holdings.mayBeThere(held)) {
+      return answer("skipped", "it has no item and gets none, or an earlier stage leaves it out");
     } else if (content.isPresent() && content.equals(earlier.flatMap(this::contentOf))) {
       return answer("unchanged", "the target uses none of these fields");
-    } else if (age == 0
-        && content.isPresent()
-        && !Holdings.mayBeThere(trace.content(subscription, slot))) {
-      return answer("skipped", "it has no item and gets none, or an earlier stage leaves it out");
     } else if (change.deleted()
         && change.place().equals(Change.Place.UNDO)
         && trace.isAdopted(subscription, slot)) {
@@ -162,6 +175,26 @@ public final class Account {
         content.isEmpty() && !change.deleted()
             ? "deleted, since it has left the target's 'where'"
             : "");
+  }
+
+  /** Returns whether the holdings bear out that the target needs nothing more for a record. */
+  private boolean agrees(Optional<Long> content, long held) {
+    if (!Holdings.mayBeThere(held)) {
+      return content.isEmpty() || !Backlog.isReshaped(route, subscription);
+    }
+    return content.equals(Optional.of(held)) && !subscription.republishing;
+  }
+
+  private boolean mayHaveBeenMerged(Change change, Change next) {
+    for (int at = 0; at < subscription.skipped.size(); at += 2) {
+      if (change.seq() > subscription.skipped.get(at)
+          && next.seq() <= subscription.skipped.get(at + 1)) {
+        return true;
+      }
+    }
+    return route.staging().isGated()
+        || (!(route.target() instanceof EventTarget)
+            && answers.reachedWith(change.seq()) >= next.seq());
   }
 
   private Answer answer(String what, String detail) {

@@ -37,8 +37,15 @@ final class Batch {
   private final List<Attempt> attempts = new ArrayList<>();
   private final List<Runnable> duesTaken = new ArrayList<>();
   private final BitSet mayHaveTwin = new BitSet();
+  private final BitSet swapping;
+  private final List<Change> planned = new ArrayList<>();
 
-  Batch(Lane lane, Site site) {
+  /** The keys that get a replaced change first, and their latest afterwards. */
+  private final BitSet unfinished = new BitSet();
+
+  /** Takes the keys that may take each other's items, since they all move in this batch. */
+  Batch(Lane lane, Site site, BitSet swapping) {
+    this.swapping = swapping;
     this.lane = lane;
     this.site = site;
     holdings = lane.holdings;
@@ -66,20 +73,16 @@ final class Batch {
           mayHaveTwin.set(change.slot());
         }
       }
-      lane.turns.take(change.slot()).ifPresent(duesTaken::add);
-      if (change.deleted()) {
-        deletes.add(change);
-        continue;
+      Change next = lane.unmerged.next(change);
+      if (next.seq() == change.seq()) {
+        lane.turns.take(change.slot()).ifPresent(duesTaken::add);
+      } else {
+        lane.parked.parkAs(change);
+        unfinished.set(change.slot());
       }
-      Shaper.Shaped shaped = lane.shape(change);
-      if (shaped.verdict() == Mapped.Verdict.KEEP) {
-        upsert(change, shaped);
-      } else if (shaped.verdict() != Mapped.Verdict.FILTERED) {
-        shaped.flaw().ifPresent(flaw -> lane.parked.park(change, Problem.Kind.REFUSED, flaw, 0));
-      } else if (released.get(change.slot()) || policy.leaves()) {
-        deletes.add(change);
-      } else if (holdings.mayHold(change.slot())) {
-        lane.parked.hold(change);
+      planned.add(next);
+      if (planUnlessDelete(next, released)) {
+        deletes.add(next);
       }
     }
     deletes.removeIf(change -> !holdings.mayHold(change.slot()));
@@ -94,12 +97,33 @@ final class Batch {
     return attempts.stream().filter(attempt -> !attempt.passage().isWritten()).toList();
   }
 
+  /** Plans any change but a delete, and returns whether it is one. */
+  private boolean planUnlessDelete(Change change, BitSet released) {
+    if (change.deleted()) {
+      return true;
+    }
+    Shaper.Shaped shaped = lane.shape(change);
+    if (shaped.verdict() == Mapped.Verdict.KEEP) {
+      upsert(change, shaped);
+    } else if (shaped.verdict() != Mapped.Verdict.FILTERED) {
+      shaped.flaw().ifPresent(flaw -> lane.parked.park(change, Problem.Kind.REFUSED, flaw, 0));
+    } else if (released.get(change.slot()) || policy.leaves()) {
+      return true;
+    } else if (holdings.mayHold(change.slot())) {
+      lane.parked.hold(change);
+    }
+    return false;
+  }
+
   private void upsert(Change change, Shaper.Shaped shaped) {
     int slot = change.slot();
     if (policy.items().isPresent()
         && lane.links.decision(change.key()).equals(Optional.of(Order.SKIP))) {
       site.tally().note(lane.route.name(), Tally.SKIPPED, change.key());
       return;
+    }
+    if (lane.requests.isOutdated(change, shaped)) {
+      lane.doubt(slot);
     }
     Optional<Family.Parent> parent = site.family().parentOf(lane, change);
     if (holdings.content(slot) == shaped.content()
@@ -154,7 +178,10 @@ final class Batch {
       lane.parked.park(change, Problem.Kind.REFUSED, flawIn(match, e.getMessage()), 0);
       return OptionalLong.empty();
     }
-    Optional<Claims.Owner> rival = site.claims().rival(item, lane.subscription, change.slot());
+    if (lane.storedKeys.isFirstRespelled(match, item)) {
+      site.claims().reload();
+    }
+    Optional<Claims.Owner> rival = rival(item, change.slot());
     if (rival.isEmpty()) {
       return OptionalLong.of(item);
     }
@@ -168,6 +195,13 @@ final class Batch {
                 + "; give one of them another value, or add a field to 'match'"),
         item);
     return OptionalLong.empty();
+  }
+
+  private Optional<Claims.Owner> rival(long item, int slot) {
+    return site.claims()
+        .rival(item, lane.subscription, slot)
+        .filter(
+            owner -> owner.subscription() != lane.subscription.id || !swapping.get(owner.slot()));
   }
 
   private Flaw flawIn(List<Object> match, String reason) {
@@ -205,8 +239,7 @@ final class Batch {
       books.drop(slot, Holdings.DELETED, false);
     } else if (heir != null) {
       books.bequeath(slot, heir, item, match);
-    } else if (policy.leaves()
-        || (change.place().equals(Change.Place.UNDO) && lane.links.isAdopted(slot))) {
+    } else if (policy.leaves() || undoesAdoption(change)) {
       books.drop(slot, Holdings.DELETED, true);
       if (!lane.route.staging().writesBack()) {
         site.tally().note(lane.route.name(), Tally.LEFT, change.key());
@@ -238,6 +271,27 @@ final class Batch {
     }
   }
 
+  /** An item that was there before its record stays when that record's creation is undone. */
+  private boolean undoesAdoption(Change change) {
+    if (!change.deleted()
+        || !change.place().equals(Change.Place.UNDO)
+        || !lane.links.isAdopted(change.slot())) {
+      return false;
+    }
+    // After a delete that still stands, the item's earlier state is what 'on-delete' sets.
+    int standingDeletes = 0;
+    for (Optional<Change> earlier = lane.journal.find(change.previous());
+        earlier.isPresent();
+        earlier = lane.journal.find(earlier.get().previous())) {
+      boolean undo = earlier.get().place().equals(Change.Place.UNDO);
+      standingDeletes +=
+          earlier.get().deleted() && !undo
+              ? 1
+              : earlier.get().kind() == Change.Kind.CREATED && undo ? -1 : 0;
+    }
+    return policy.setOnDelete().isEmpty() || standingDeletes <= 0;
+  }
+
   private void attempt(
       Change change,
       Passage passage,
@@ -259,9 +313,7 @@ final class Batch {
                     .filter(
                         values ->
                             lane.shaper().itemOf(values) != item
-                                && site.claims()
-                                    .rival(lane.shaper().itemOf(values), lane.subscription, slot)
-                                    .isEmpty())
+                                && rival(lane.shaper().itemOf(values), slot).isEmpty())
                     .toList());
     Attempt attempt =
         new Attempt(
@@ -339,6 +391,24 @@ final class Batch {
               ? 1
               : 0;
     }
+    planned.forEach(this::settle);
+    if (!swapping.isEmpty()) {
+      books.endSwap(attempts);
+    }
     return confirmed;
+  }
+
+  /** A refused change is over too, just as if the next had come a moment later. */
+  private void settle(Change change) {
+    int slot = change.slot();
+    if (lane.parked.has(slot) && !lane.parked.isRefused(slot)) {
+      return;
+    }
+    lane.unmerged.settle(change);
+    if (unfinished.get(slot)) {
+      lane.parked.clear(slot);
+      lane.turns.defer(slot);
+      site.tally().advance();
+    }
   }
 }

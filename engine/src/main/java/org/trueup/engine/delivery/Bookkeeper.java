@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Field;
@@ -90,6 +91,9 @@ final class Bookkeeper {
       confirm(attempt, attempt.content(), done.id());
       lane.confirmed(change, attempt.content() == Holdings.DELETED, done);
       noteOrigin(attempt, done);
+      if (attempt.content() != Holdings.DELETED && lane.isRemote()) {
+        lane.requests.note(change, lane.shape(change).record());
+      }
       return true;
     } else if (reply instanceof Reply.Done done) {
       // Unsure, the write and the steps after it are done again.
@@ -116,6 +120,11 @@ final class Bookkeeper {
     long before = attempt.before().content();
     if (attempt.content() == Holdings.DELETED && lane.route.policy().setOnDelete().isEmpty()) {
       lane.links.setAdopted(attempt.change().slot(), false);
+    } else if (before == Holdings.DELETED
+        && !lane.isRemote()
+        && (lane.route.policy().leaves() || !lane.route.policy().setOnDelete().isEmpty())) {
+      // The record has taken its own row back.
+      return;
     } else if (done.adopted() || (!lane.isRemote() && before == Holdings.MAYBE_CREATED)) {
       lane.links.setAdopted(attempt.change().slot(), true);
     }
@@ -212,6 +221,22 @@ final class Bookkeeper {
       site.remote().claim(id.get(), ownerOf(heir));
     }
     site.tally().advance();
+  }
+
+  /** A record that could not move has still lost its match value to a partner that could. */
+  void endSwap(List<Attempt> attempts) {
+    Set<Long> taken =
+        attempts.stream()
+            .filter(attempt -> holdings.item(attempt.change().slot()) == attempt.item())
+            .map(Attempt::item)
+            .collect(Collectors.toSet());
+    for (Attempt attempt : attempts) {
+      int slot = attempt.change().slot();
+      if (holdings.item(slot) != attempt.item() && taken.contains(holdings.item(slot))) {
+        settle(slot, Holdings.UNSURE, attempt.item(), List.of(attempt.match()));
+      }
+    }
+    site.claims().reload();
   }
 
   private void settle(int slot, long content, long item, List<List<Object>> ids) {

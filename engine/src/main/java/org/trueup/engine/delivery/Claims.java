@@ -1,6 +1,6 @@
 package org.trueup.engine.delivery;
 
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.trueup.engine.ledger.Holdings;
@@ -14,39 +14,54 @@ final class Claims {
   /** The subscription and slot that own an item. */
   record Owner(long subscription, int slot) {}
 
-  private final Map<Long, Owner> owners = new HashMap<>();
-  private final boolean active;
+  private final Map<Subscription, Holdings> loaded = new LinkedHashMap<>();
+  private LongMap owners = new LongMap();
+  private boolean active;
 
   Claims(boolean active) {
     this.active = active;
   }
 
   void load(Subscription subscription, Holdings holdings) {
+    loaded.put(subscription, holdings);
+    claimAll(subscription, holdings);
+  }
+
+  /** Starts anew from the holdings as they are now, and keeps track from here on. */
+  void reload() {
+    active = true;
+    owners = new LongMap();
+    loaded.forEach(this::claimAll);
+  }
+
+  private void claimAll(Subscription subscription, Holdings holdings) {
     for (int slot = 0; active && slot < holdings.size(); slot++) {
-      if (holdings.item(slot) != 0) {
-        claim(holdings.item(slot), subscription, slot);
-      }
+      claim(holdings.item(slot), subscription, slot);
     }
   }
 
   /** Returns whoever else owns an item. */
   Optional<Owner> rival(long item, Subscription subscription, int slot) {
-    return !active
+    long owner = active ? owners.get(item) : 0;
+    return owner == 0 || owner == packed(subscription, slot)
         ? Optional.empty()
-        : Optional.ofNullable(owners.get(item))
-            .filter(owner -> !owner.equals(new Owner(subscription.id, slot)));
+        : Optional.of(new Owner(owner >>> 32, (int) owner));
   }
 
   /** Takes an item unless it is owned already. */
   void claim(long item, Subscription subscription, int slot) {
-    if (active) {
-      owners.putIfAbsent(item, new Owner(subscription.id, slot));
+    if (active && item != 0) {
+      owners.putIfAbsent(item, packed(subscription, slot));
     }
   }
 
   void release(long item, Subscription subscription, int slot) {
-    if (active) {
-      owners.remove(item, new Owner(subscription.id, slot));
+    if (active && owners.get(item) == packed(subscription, slot)) {
+      owners.remove(item);
     }
+  }
+
+  private static long packed(Subscription subscription, int slot) {
+    return subscription.id << 32 | slot;
   }
 }

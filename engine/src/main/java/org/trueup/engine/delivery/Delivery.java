@@ -1,6 +1,7 @@
 package org.trueup.engine.delivery;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import org.trueup.api.EventTarget;
 import org.trueup.api.ExportTarget;
 import org.trueup.api.ItemTarget;
+import org.trueup.api.RelationalTarget;
 import org.trueup.api.SyncException;
 import org.trueup.api.Target;
 import org.trueup.engine.capture.Feed;
@@ -36,7 +38,7 @@ public final class Delivery {
       Stream.of(100, 400, 1000, 1500).map(Duration::ofMillis).toList();
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-  /** A refusal is seldom lifted by other changes, and never by a long chain of them. */
+  /** Only a table's foreign keys make a long chain of changes that each lift a refusal. */
   private static final int ROUNDS_FOR_REFUSED = 3;
 
   private final Run run;
@@ -50,18 +52,21 @@ public final class Delivery {
   private final Function<String, Handoff> handoffs;
   private final BiConsumer<Feed, List<String>> reread;
   private final Target target;
+  private final String destination;
+  private final LiveTables tables;
   private final Tally tally;
   private final Destination remote;
   private final Strays strays;
   private final Optional<SharedClaims> shared;
   private final DriftCheck driftCheck;
   private boolean started;
+  private Optional<SyncException> error = Optional.empty();
 
   /**
    * Prepares a delivery.
    *
    * @param routes those to deliver, which share one destination
-   * @param configured all of that destination's routes
+   * @param configured all of the configuration's routes
    * @param reread reads some records from their source again
    */
   public Delivery(
@@ -75,12 +80,16 @@ public final class Delivery {
     chosen = routes;
     this.routes =
         routes.stream().filter(route -> !run.ledger().marks().isPaused(route.name())).toList();
-    this.configured = configured;
-
+    this.configured =
+        configured.stream()
+            .filter(route -> route.destination().equals(routes.get(0).destination()))
+            .toList();
+    tables = new LiveTables(run, configured);
     this.handoffs = handoffs;
     target = routes.get(0).target();
+    destination = routes.get(0).destination();
     tally = new Tally(run);
-    driftCheck = new DriftCheck(run, this.routes, configured, tally);
+    driftCheck = new DriftCheck(run, this.routes, this.configured, tally);
     strays = new Strays(run.ledger());
     shared =
         routes
@@ -91,24 +100,22 @@ public final class Delivery {
                 part ->
                     new SharedClaims(
                         run.ledger(),
-                        configured.stream()
+                        this.configured.stream()
                             .map(route -> route.feed().name())
                             .collect(Collectors.toSet())));
     remote = new Destination(run, target.destination());
   }
 
-  /** Has the next delivery send every record again. */
-  public static void republishLater(Run run, List<Route> routes) {
-    for (Route route : routes) {
-      Lane lane = new Lane(run, route);
-      lane.republish();
-      lane.save();
-    }
-  }
-
   /** Delivers, and returns the result for each target by name. */
   public Map<String, TargetResult> deliver() {
-    Optional<SyncException> error;
+    send();
+    return results();
+  }
+
+  /**
+   * Sends what is due, and returns how many changes have been delivered in all. It may be repeated.
+   */
+  public long send() {
     if (routes.stream().anyMatch(route -> route.staging().isGated())
         || (run.options().republish() && !run.options().scope().isEverything())) {
       awaitCapture();
@@ -121,6 +128,19 @@ public final class Delivery {
       throw e;
     }
     awaitCapture();
+    return tally.total();
+  }
+
+  /** Returns whether the target works, and changes are left that others' may have made room for. */
+  public boolean hasLeftovers() {
+    return error.isEmpty()
+        && routes.stream()
+            .map(route -> Backlog.of(run.ledger(), route))
+            .anyMatch(backlog -> backlog.failed() + backlog.pending() > 0);
+  }
+
+  /** Returns the result for each target by name, and gives the notices that go with it. */
+  public Map<String, TargetResult> results() {
     Map<String, TargetResult> results = new LinkedHashMap<>();
     for (String name : chosen.stream().map(Route::name).distinct().toList()) {
       if (routes.stream().noneMatch(route -> route.name().equals(name))) {
@@ -145,7 +165,18 @@ public final class Delivery {
   }
 
   private Optional<SyncException> askedToWait() {
-    return run.ledger().subscriptions(target.destination()).stream()
+    Instant now = run.clock().instant();
+    for (Subscription subscription : run.ledger().subscriptions(destination)) {
+      Optional<Instant> future = subscription.waitingSince.filter(now::isBefore);
+      if (future.isPresent()) {
+        // The clock was ahead, so the wait starts again.
+        subscription.notBefore =
+            subscription.notBefore.map(end -> now.plus(Duration.between(future.get(), end)));
+        subscription.waitingSince = Optional.of(now);
+        run.ledger().save(subscription);
+      }
+    }
+    return run.ledger().subscriptions(destination).stream()
         .flatMap(subscription -> subscription.notBefore.stream())
         .filter(run.clock().instant()::isBefore)
         .findFirst()
@@ -190,8 +221,13 @@ public final class Delivery {
   }
 
   private void record(SyncException failure) {
+    if (routes.stream().anyMatch(route -> run.outdated("target " + route.name()).isPresent())) {
+      // The configuration in force must not find this one's failure among its problems.
+      return;
+    }
     Lane lane = new Lane(run, routes.get(0));
     lane.parked.parkWhole(Problem.Kind.FAILED, failure.getMessage());
+    lane.subscription.waitingSince = Optional.of(run.clock().instant());
     lane.subscription.notBefore =
         Optional.of(failure.delay())
             .filter(delay -> !delay.isZero())
@@ -211,6 +247,10 @@ public final class Delivery {
     routes.forEach(route -> run.requireInForce("target " + route.name()));
     List<Lane> lanes = routes.stream().map(route -> new Lane(run, route)).toList();
     lanes.forEach(lane -> lane.subscription.configuration = run.configuration());
+    List<Lane> waiting = prepare(lanes);
+    if (waiting.size() == lanes.size() || (!waiting.isEmpty() && target instanceof ExportTarget)) {
+      return false;
+    }
     if (!started
         && ((run.options().republish() && run.options().scope().isEverything())
             || run.retrying())) {
@@ -218,17 +258,52 @@ public final class Delivery {
       run.ledger().transaction(() -> lanes.forEach(Lane::save));
     }
     started = true;
-    driftCheck.beforeDelivery(lanes);
+    lanes.forEach(lane -> lane.withheld.resendConfirmed());
+    if (driftCheck.beforeDelivery(lanes)) {
+      // A refill must leave out the records whose deletes this very read holds.
+      awaitCapture();
+    }
     if (target instanceof ExportTarget export) {
       awaitCapture();
       lanes.forEach(Lane::refresh);
       new ExportDelivery(run, lanes, export, tally, strays).deliver();
     } else if (target instanceof EventTarget) {
-      lanes.forEach(this::publish);
+      lanes.stream().filter(lane -> !waiting.contains(lane)).forEach(this::publish);
     } else {
-      deliverKeyed(lanes);
+      deliverKeyed(lanes, waiting);
     }
     return driftCheck.afterDelivery(lanes);
+  }
+
+  /**
+   * Readies the lanes that are new, have returned or were restored, and returns those that must
+   * wait.
+   */
+  private List<Lane> prepare(List<Lane> lanes) {
+    List<Lane> joining =
+        lanes.stream().filter(lane -> new FirstDelivery(run.ledger(), lane).needsRead()).toList();
+    if (!joining.isEmpty()
+        || lanes.stream()
+            .anyMatch(
+                lane ->
+                    !lane.subscription.resendOnceRead.isEmpty()
+                        || CatchUp.isRequired(run.ledger(), lane.subscription))) {
+      awaitCapture();
+      lanes.forEach(Lane::refresh);
+    }
+    lanes.forEach(lane -> new CatchUp(run.ledger(), lane).ifNeeded());
+    for (Lane lane : joining) {
+      Optional<String> awaited = new FirstDelivery(run.ledger(), lane).awaitedFeed();
+      if (awaited.isPresent()) {
+        run.progress()
+            .notice(
+                "The target '%s' is new, and gets nothing until the feed '%s' has been read in full under this configuration, with no deletes held before it."
+                    .formatted(lane.route.name(), awaited.get()));
+        return joining;
+      }
+    }
+    joining.forEach(lane -> new FirstDelivery(run.ledger(), lane).start());
+    return List.of();
   }
 
   private void publish(Lane lane) {
@@ -250,14 +325,16 @@ public final class Delivery {
     }
   }
 
-  private void deliverKeyed(List<Lane> all) {
+  private void deliverKeyed(List<Lane> all, List<Lane> waiting) {
     List<Lane> lanes = new ArrayList<>();
-    for (Lane lane : all) {
+    for (Lane lane : all.stream().filter(one -> !waiting.contains(one)).toList()) {
       lane.followDefinition();
+      lane.requests.learnIfUnknown();
       handoffs.apply(lane.route.feed().name()).awaitAfter(0);
       lane.refresh();
       if (lane.hasShape()) {
         lane.followPolicies();
+        lane.unmerged.followPolicies();
         Rematch.ifChanged(lane, run.ledger());
         if (lane.route.staging().writesBack() && !run.rehearsal()) {
           catchLateEdits(lane);
@@ -265,11 +342,13 @@ public final class Delivery {
         lanes.add(lane);
       }
     }
+    new IdCheck(run, all).ifMoved();
     Site site =
         new Site(
             claims(all),
-            new Owners(run.ledger(), target.destination()),
+            new Owners(run.ledger(), destination),
             new Family(run.ledger(), all),
+            tables,
             remote,
             tally,
             strays,
@@ -282,15 +361,19 @@ public final class Delivery {
         delivery.follow(handoffs.apply(lane.route.feed().name()));
         delivery.releaseHeld();
         if (lanes.size() > 1) {
-
           delivery.rest();
         }
       }
       long before = -1;
       for (int round = 0; before < tally.progress(); round++) {
         before = tally.progress();
-        boolean refusedToo = round < ROUNDS_FOR_REFUSED && run.purpose() != Run.Purpose.FOLLOW;
+        boolean refusedToo =
+            (round < ROUNDS_FOR_REFUSED || target instanceof RelationalTarget)
+                && run.purpose() != Run.Purpose.FOLLOW;
         deliveries.forEach(delivery -> delivery.retryParked(refusedToo));
+        if (before == tally.progress()) {
+          deliveries.forEach(KeyedDelivery::swap);
+        }
       }
       if (run.purpose() != Run.Purpose.FOLLOW) {
         deliveries.forEach(KeyedDelivery::resendChangedFiles);
@@ -330,7 +413,7 @@ public final class Delivery {
             .map(route -> run.ledger().feed(route.feed().name()).id)
             .collect(Collectors.toSet());
     List<Subscription> others = new ArrayList<>();
-    for (Subscription other : run.ledger().subscriptions(target.destination())) {
+    for (Subscription other : run.ledger().subscriptions(destination)) {
       if (shared.isPresent() || lanes.stream().anyMatch(lane -> lane.subscription.id == other.id)) {
         continue;
       }
@@ -350,6 +433,7 @@ public final class Delivery {
             lanes.size() + others.size() > 1
                 || shared.isPresent()
                 || lanes.get(0).subscription.tracked
+                || StoredKeys.mayCollide(lanes.get(0).subscription)
                 || routes.get(0).policy().items().isPresent());
     remote.releaseAll();
     lanes.forEach(lane -> load(claims, lane.subscription, lane.holdings, lane.links));

@@ -1,9 +1,10 @@
 package org.trueup.engine.delivery;
 
-import java.security.SecureRandom;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import org.trueup.api.Flaw;
@@ -34,6 +35,9 @@ final class EventDelivery implements AutoCloseable {
 
   /** Parked keys that have changed again, which may mend them. */
   private final BitSet overtaken = new BitSet();
+
+  /** The keys with an event that may have arrived, and is not confirmed. */
+  private final Set<Long> inDoubt = new HashSet<>();
 
   private int confirmed;
 
@@ -71,6 +75,7 @@ final class EventDelivery implements AutoCloseable {
       resend(lane.parked.slots(Problem.Kind.FAILED), slot -> Herald.Leaving.HOLD);
       releaseHeld();
     }
+    subscription.inFlight = List.of();
     lane.completeUnlessFailed();
   }
 
@@ -83,18 +88,15 @@ final class EventDelivery implements AutoCloseable {
       subscription.stale = true;
     }
     subscription.definition = lane.route.definition();
+    herald.ids.followDefinition();
+    inDoubt.addAll(subscription.inFlight);
   }
 
   /**
    * Looks at every current record again. It comes after the backlog, of which nothing may be lost.
    */
   private void startFill() {
-    if (subscription.republishing) {
-      lane.doubtAll();
-    }
-    lane.startOver();
-    subscription.salt = new SecureRandom().nextLong() | 1;
-    subscription.stale = subscription.republishing = subscription.silent = false;
+    lane.startEventsOver();
     save();
   }
 
@@ -154,6 +156,10 @@ final class EventDelivery implements AutoCloseable {
 
   /** A broker's acknowledgement is not processing. */
   private void askAgainForOverdue() {
+    lane.route
+        .staging()
+        .completion()
+        .ifPresent(time -> lane.results.limitDeadlines(run.clock().instant().plus(time)));
     List<Integer> overdue =
         lane.route.staging().completion().isPresent()
             ? lane.results.overdue(run.clock().instant())
@@ -213,6 +219,9 @@ final class EventDelivery implements AutoCloseable {
     if (announcement.event().isPresent() && !lane.holdings.mayHold(slot)) {
       lane.holdings.set(slot, Holdings.MAYBE_CREATED, 0);
     }
+    if (announcement.event().isPresent()) {
+      inDoubt.add((long) slot);
+    }
     return announcement;
   }
 
@@ -224,9 +233,14 @@ final class EventDelivery implements AutoCloseable {
       }
       if (announcement.event().isPresent() || announcement.passage().isWritten()) {
         confirmed++;
+        if (!window.has(change.slot())) {
+          inDoubt.remove((long) change.slot());
+        }
         lane.confirmed(change, announcement.content() == Holdings.DELETED, done);
       }
     } else {
+      // Being parked says as much, and keeps the stored list short.
+      inDoubt.remove((long) change.slot());
       lane.parked.park(change, reply, salt);
     }
   }
@@ -311,6 +325,7 @@ final class EventDelivery implements AutoCloseable {
   private void save() {
     tally.add(lane, confirmed);
     confirmed = 0;
+    subscription.inFlight = List.copyOf(inDoubt);
     lane.save();
   }
 

@@ -81,6 +81,10 @@ final class EventWindow implements AutoCloseable {
     return last == null ? otherwise : last.announcement.content();
   }
 
+  boolean has(int slot) {
+    return latest.containsKey(slot);
+  }
+
   /** Adds a change, and waits until there is room for another. */
   void add(Announcement announcement, Consumer<Reply> settle) {
     Entry entry = new Entry(announcement, settle);

@@ -73,6 +73,14 @@ final class Family {
     }
   }
 
+  static boolean isOf(Lane lane, long link) {
+    return link >>> 32 == lane.subscription.id;
+  }
+
+  static int slotOf(long link) {
+    return (int) link;
+  }
+
   private static long link(Lane lane, int slot) {
     return lane.subscription.id << 32 | slot;
   }

@@ -24,10 +24,13 @@ final class Herald {
     IGNORE
   }
 
+  final EventIds ids;
+
   private final Lane lane;
 
   Herald(Lane lane) {
     this.lane = lane;
+    ids = new EventIds(lane);
   }
 
   /**
@@ -104,7 +107,7 @@ final class Herald {
         };
     Event event =
         new Event(
-            change.id(salt ^ lane.feed.versionBase),
+            ids.of(change, salt, kind, changed, record),
             lane.route.feed().name(),
             kind,
             change.key(),

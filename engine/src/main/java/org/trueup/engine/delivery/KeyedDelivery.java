@@ -18,6 +18,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.ItemTarget;
 import org.trueup.api.KeyedTarget;
+import org.trueup.api.RelationalTarget;
 import org.trueup.api.Shape;
 import org.trueup.api.SyncException;
 import org.trueup.engine.identity.ItemWriter;
@@ -56,6 +57,7 @@ final class KeyedDelivery implements AutoCloseable {
   private @Nullable WriterThread writer;
   private @Nullable Shape writerShape;
   private @Nullable FeedIndex fillIndex;
+  private final BitSet swapping = new BitSet();
 
   /** For each change parked in this attempt, how much had been delivered before its batch. */
   private final Map<Integer, Long> triedAt = new HashMap<>();
@@ -73,8 +75,16 @@ final class KeyedDelivery implements AutoCloseable {
         () -> {
           lane.refresh();
           drain();
-          sendInBatches(Arrays.stream(lane.turns.due()).boxed().toList(), new BitSet());
+          sendDue();
         });
+  }
+
+  /** A key that is sent a replaced change is due again for the next. */
+  private void sendDue() {
+    for (long before = -1; before < tally.progress(); ) {
+      before = tally.progress();
+      sendInBatches(Arrays.stream(lane.turns.due()).boxed().toList(), new BitSet());
+    }
   }
 
   private void drain() {
@@ -122,6 +132,30 @@ final class KeyedDelivery implements AutoCloseable {
               default -> mayPassNow(parked);
             },
         new BitSet());
+    sendDue();
+  }
+
+  /** Moves the records that wait for each other's match values, each ring in one batch. */
+  void swap() {
+    List<Change> changes = new ArrayList<>();
+    for (List<ParkingLot.Parked> ring : Swaps.in(lane, site.claims())) {
+      if (changes.size() + ring.size() > writer().batchSize()) {
+        swap(changes);
+      }
+      if (ring.size() <= writer().batchSize()) {
+        ring.forEach(parked -> changes.add(lane.journal.get(parked.seq())));
+      }
+    }
+    swap(changes);
+  }
+
+  private void swap(List<Change> changes) {
+    if (!changes.isEmpty()) {
+      changes.forEach(change -> swapping.set(change.slot()));
+      sendAlone(changes, new BitSet());
+      swapping.clear();
+      changes.clear();
+    }
   }
 
   /** Writes the fields again whose files have changed. */
@@ -165,6 +199,9 @@ final class KeyedDelivery implements AutoCloseable {
   /** Starts a batch while the one before is still being written, unless they share a key. */
   private void send(
       Collection<Change> changes, BitSet released, long position, Runnable saveAttempts) {
+    if (lane.storedKeys.learn()) {
+      site.claims().reload();
+    }
     BitSet slots = new BitSet();
     changes.forEach(change -> slots.set(change.slot()));
     if (site.shared().isPresent() && !flights.isEmpty()) {
@@ -176,7 +213,7 @@ final class KeyedDelivery implements AutoCloseable {
       land();
     }
     long progress = tally.progress();
-    Batch batch = new Batch(lane, site);
+    Batch batch = new Batch(lane, site, swapping);
     List<Attempt> writes = batch.plan(changes, released);
     if (!writes.isEmpty()) {
       run.ledger()
@@ -273,7 +310,11 @@ final class KeyedDelivery implements AutoCloseable {
               lane.proof,
               (what, key) -> tally.note(lane.route.name(), what, key)));
     }
-    return new TableCourier(((KeyedTarget) lane.route.target()).open(shape), policy);
+    return new TableCourier(
+        lane.route.target() instanceof RelationalTarget table
+            ? table.open(shape, site.tables().seenBy(lane.route))
+            : ((KeyedTarget) lane.route.target()).open(shape),
+        policy);
   }
 
   private WriterThread writer() {

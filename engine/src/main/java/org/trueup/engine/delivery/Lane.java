@@ -1,5 +1,6 @@
 package org.trueup.engine.delivery;
 
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -36,6 +37,8 @@ final class Lane {
    */
   private static final int MOST_VERSIONS_BACK = 50;
 
+  private static final int MOST_SKIPS_KEPT = 20;
+
   final Route route;
   final Subscription subscription;
   final Holdings holdings;
@@ -47,6 +50,10 @@ final class Lane {
   final StageResults results;
   final Echoes echoes;
   final ChangedFiles changedFiles;
+  final WithheldKeys withheld;
+  final UnmergedChanges unmerged;
+  final SentRequests requests;
+  final StoredKeys storedKeys;
   FeedState feed;
 
   private final Run run;
@@ -63,6 +70,11 @@ final class Lane {
     codec = feed.codec();
     journal = run.ledger().journal(feed);
     subscription = run.ledger().subscription(route.destination(), feed);
+    if (subscription.id < 0) {
+      throw SyncException.configuration(
+          "The target '%s' has a new address. To learn what to do: trueup run"
+              .formatted(route.name()));
+    }
     holdings = run.ledger().holdings(subscription);
     parked = new ParkingLot(run.ledger(), route, subscription, run.number());
     links = run.ledger().links(subscription);
@@ -71,6 +83,10 @@ final class Lane {
     results = run.ledger().results(subscription);
     echoes = run.ledger().echoes(subscription);
     changedFiles = new ChangedFiles(this, holdings.size());
+    withheld = new WithheldKeys(run, this);
+    unmerged = new UnmergedChanges(run.ledger(), this);
+    requests = new SentRequests(run.ledger(), this);
+    storedKeys = new StoredKeys(run, this);
     proof = new Proof(subscription.proof);
     heldBefore = parked.slots(Problem.Kind.HELD);
   }
@@ -85,7 +101,9 @@ final class Lane {
       codec = now.codec();
     }
     feed = now;
+    withheld.refresh();
     turns.refresh();
+    run.requireInForce("target " + route.name());
   }
 
   /** Returns false until a read has told what the feed's records look like. */
@@ -100,7 +118,8 @@ final class Lane {
               route,
               feed.fields,
               feed.openEnded,
-              Surroundings.ofTarget(run.clock().instant(), run.rehearsal()));
+              Surroundings.ofTarget(run.clock().instant(), run.rehearsal()),
+              storedKeys::apply);
     }
     return shaper;
   }
@@ -195,7 +214,15 @@ final class Lane {
    * restored ledger has yet to see it in the source, or its delete is held.
    */
   boolean isWithheld(int slot) {
-    return false;
+    return withheld.includes(slot);
+  }
+
+  /** Returns whether the target has confirmed just what a change would send it. */
+  boolean hasNothingToSend(Change change) {
+    Shaper.Shaped shaped = shape(change);
+    return change.deleted() || shaped.verdict() == Mapped.Verdict.FILTERED
+        ? !holdings.mayHold(change.slot())
+        : holdings.content(change.slot()) == shaped.content();
   }
 
   /** Returns whether a change is among what was there at this subscriber's start. */
@@ -225,26 +252,52 @@ final class Lane {
   }
 
   void startOver() {
+    noteSkippedHistory();
     subscription.position = 0;
     subscription.fillUntil = feed.head;
     subscription.stale = true;
   }
 
-  /** Has everything sent again. A subscriber first gets the changes that it has yet to hear of. */
-  void republish() {
-    if (route.target() instanceof EventTarget) {
-      subscription.stale = subscription.republishing = true;
-    } else {
+  /** Remembers for {@code explain} which replaced changes were never looked at. */
+  private void noteSkippedHistory() {
+    long passed = Math.max(subscription.position, subscription.fillUntil);
+    if (passed < feed.head) {
+      List<Long> skipped = new ArrayList<>(subscription.skipped);
+      skipped.addAll(List.of(passed, feed.head));
+      if (skipped.size() > 2 * MOST_SKIPS_KEPT) {
+        // The two oldest become one, which errs on the side of claiming less.
+        skipped.subList(1, 3).clear();
+      }
+      subscription.skipped = skipped;
+    }
+  }
+
+  /** Starts a subscriber over with the current records, under new event ids. */
+  void startEventsOver() {
+    if (subscription.republishing) {
       doubtAll();
+    }
+    startOver();
+    subscription.salt = new SecureRandom().nextLong() | 1;
+    subscription.stale = subscription.republishing = subscription.silent = false;
+  }
+
+  /** Has every record compared again. A subscriber first gets the changes that it is owed. */
+  void lookAtEveryRecord() {
+    if (route.target() instanceof EventTarget) {
+      subscription.stale = true;
+    } else {
       startOver();
     }
   }
 
-  /** For an export, which looks at every record anyway. */
-  void takeDuesAsResends() {
-    for (int slot : turns.slots()) {
-      doubt(slot);
-      turns.take(slot).ifPresent(Runnable::run);
+  /** Has everything sent again. A subscriber first gets the changes that it has yet to hear of. */
+  void republish() {
+    subscription.resendOnceRead.clear();
+    if (route.target() instanceof EventTarget) {
+      subscription.stale = subscription.republishing = true;
+    } else {
+      doubtAll();
       startOver();
     }
   }
@@ -316,6 +369,8 @@ final class Lane {
             () -> {
               holdings.save();
               links.save();
+              unmerged.save();
+              requests.save();
               results.save();
               echoes.save();
               run.ledger().save(subscription);
@@ -354,5 +409,15 @@ final class Lane {
               holdings.compact();
               save();
             });
+  }
+
+  /** Returns the match values under which a key's item was last written. */
+  List<Object> deliveredMatch(Change latest) {
+    List<List<Object>> ids = subscription.tracked ? holdings.ids(latest.slot()) : List.of();
+    return ids.stream()
+        .filter(values -> shaper().itemOf(values) == holdings.item(latest.slot()))
+        .findFirst()
+        .or(() -> ids.stream().findFirst())
+        .orElseGet(() -> shaper().matchOf(shape(latest).record()));
   }
 }

@@ -40,6 +40,7 @@ final class ParkingLot {
   private final String source;
   private final long run;
   private final Map<Integer, Parked> bySlot = new HashMap<>();
+  private final Map<Integer, Change> standIns = new HashMap<>();
   private final Answers answers;
   private final List<Consumer<Instant>> notes = new ArrayList<>();
 
@@ -74,10 +75,22 @@ final class ParkingLot {
     return (Long) requireNonNull(entry.kept().get(name));
   }
 
-  void park(Change change, Problem.Kind kind, Flaw flaw, long item) {
+  /** Has a key's latest change stand for whichever earlier one is parked next. */
+  void parkAs(Change latest) {
+    standIns.put(latest.slot(), latest);
+  }
+
+  boolean isRefused(int slot) {
+    return Optional.ofNullable(bySlot.get(slot))
+        .filter(parked -> parked.kind() == Problem.Kind.REFUSED)
+        .isPresent();
+  }
+
+  void park(Change failed, Problem.Kind kind, Flaw flaw, long item) {
+    Change change = standIns.getOrDefault(failed.slot(), failed);
     delay = kind == Problem.Kind.FAILED ? flaw.reason() : delay;
     bySlot.put(change.slot(), new Parked(change.slot(), change.seq(), kind, item));
-    note(change, kind.toString(), flaw.reason());
+    note(failed, kind.toString(), flaw.reason());
     problems.put(
         "slot " + change.slot(),
         run,
@@ -115,6 +128,9 @@ final class ParkingLot {
 
   /** Takes a key's change out, and returns why it was parked if it was. */
   Optional<Problem.Kind> clear(int slot) {
+    if (!standIns.isEmpty()) {
+      standIns.remove(slot);
+    }
     Parked parked = bySlot.isEmpty() ? null : bySlot.remove(slot);
     if (parked == null) {
       return Optional.empty();

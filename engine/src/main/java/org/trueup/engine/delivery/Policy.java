@@ -10,6 +10,7 @@ import org.trueup.api.EventTarget;
 import org.trueup.api.ExportTarget;
 import org.trueup.api.Field;
 import org.trueup.api.ItemTarget;
+import org.trueup.api.RelationalTarget;
 import org.trueup.api.Setting;
 import org.trueup.api.Settings;
 import org.trueup.api.Target;
@@ -20,17 +21,21 @@ import org.trueup.engine.config.Section;
  * What a target does about missing items, deleted records and parents.
  *
  * @param items the target, if its items have ids of their own
+ * @param table the target, if its database has rules of its own about keys and references
  * @param setOnDelete the fields that a delete sets in place of removing the item
+ * @param messageFormat for a subscriber, what makes messages of its events
  */
 public record Policy(
     Optional<ItemTarget> items,
+    Optional<RelationalTarget> table,
     boolean creates,
     boolean reportsMissing,
     boolean leaves,
     Map<String, @Nullable Object> setOnDelete,
     Duration settle,
     Optional<Parent> parent,
-    boolean silentFirstLoad) {
+    boolean silentFirstLoad,
+    String messageFormat) {
 
   /**
    * The field that holds the key of a record's parent, and the feed that has that record.
@@ -142,13 +147,15 @@ public record Policy(
     }
     return new Policy(
         items,
+        target instanceof RelationalTarget table ? Optional.of(table) : Optional.empty(),
         creates,
         section.get(NOT_FOUND).equals("report"),
         !removes && set.isEmpty(),
         set,
         section.get(SETTLE),
         parent,
-        section.get(FIRST_LOAD).equals("silent"));
+        section.get(FIRST_LOAD).equals("silent"),
+        target instanceof EventTarget events ? events.messageFormat() : "");
   }
 
   private static List<Setting<?>> keysNotFor(Target target) {

@@ -50,30 +50,6 @@ public record Route(
     long definition,
     Address address,
     List<Feed> inputs) {
-  Route(
-      String name,
-      Feed feed,
-      Target target,
-      Mapping mapping,
-      Policy policy,
-      Staging staging,
-      Optional<Schedule> schedule,
-      Verification verification,
-      long definition) {
-    this(
-        name,
-        feed,
-        target,
-        mapping,
-        policy,
-        staging,
-        schedule,
-        verification,
-        definition,
-        new Address(target.destination(), Optional.empty(), false),
-        List.of());
-  }
-
   private static final Setting<String> FEED =
       Setting.text("feed", "The feed to deliver. It may be left out if there is only one.");
   private static final Setting<List<String>> FEEDS =
@@ -217,7 +193,7 @@ public record Route(
   private void requireFitForPartitions(Section section) {
     if (feed.partition().isEmpty()) {
       return;
-    } else if (!(target instanceof KeyedTarget || target instanceof ItemTarget)) {
+    } else if (!isKeyed()) {
       throw section.error(
           TO,
           "Kafka Connect writes to tables and APIs, and the target '%s' is neither. Give it a feed that reads 'from: kafka'."
@@ -281,6 +257,11 @@ public record Route(
    */
   public String lease() {
     return destination() + feed.partition().map(part -> ", partition " + part.number()).orElse("");
+  }
+
+  /** Returns whether its records become items that are written one by one. */
+  boolean isKeyed() {
+    return target instanceof KeyedTarget || target instanceof ItemTarget;
   }
 
   /** Returns whether its delivery can go on while capture commits. */

@@ -83,6 +83,14 @@ public final class Routes {
 
   private static void requireApart(Route earlier, Route route, Section section) {
     if (earlier.destination().equals(route.destination())
+            != earlier.address().place().equals(route.address().place())
+        && (route.isKeyed()
+            || route.target() instanceof ExportTarget
+            || earlier.destination().equals(route.destination()))) {
+      throw section.error(
+          "The targets '%s' and '%s' must have the same 'destination' if, and only if, they have the same address."
+              .formatted(earlier.name(), route.name()));
+    } else if (earlier.destination().equals(route.destination())
         && !earlier
             .feed()
             .partition()

@@ -1,13 +1,13 @@
 package org.trueup.engine.delivery;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.BadValueException;
@@ -41,6 +41,7 @@ final class Shaper {
   private final Mapper mapper;
   private final Shape shape;
   private final Optional<ItemTarget> items;
+  private final UnaryOperator<List<Object>> storedForm;
   private final boolean untouched;
   private final boolean rehearsal;
   private final List<ValuePath> replyPaths;
@@ -55,6 +56,17 @@ final class Shaper {
   private final long policies;
 
   Shaper(Route route, List<Field> fields, boolean openEnded, Surroundings around) {
+    this(route, fields, openEnded, around, UnaryOperator.identity());
+  }
+
+  /** Takes what puts match values into the form that the target stores. */
+  Shaper(
+      Route route,
+      List<Field> fields,
+      boolean openEnded,
+      Surroundings around,
+      UnaryOperator<List<Object>> storedForm) {
+    this.storedForm = storedForm;
     mapper = route.bind(fields, openEnded, around);
     shape =
         new Shape(
@@ -177,9 +189,15 @@ final class Shaper {
   }
 
   private long content(Map<String, @Nullable Object> record) {
-    Map<String, @Nullable Object> counted = uncounted.isEmpty() ? record : new HashMap<>(record);
+    return Holdings.confirmed(Hashes.value(counted(record)) + policies);
+  }
+
+  /** Returns a record without the fields whose new values are no reason for a write. */
+  Map<String, @Nullable Object> counted(Map<String, @Nullable Object> record) {
+    Map<String, @Nullable Object> counted =
+        uncounted.isEmpty() ? record : new LinkedHashMap<>(record);
     uncounted.forEach(counted::remove);
-    return Holdings.confirmed(Hashes.value(counted) + policies);
+    return counted;
   }
 
   /** Returns a record's match values, or none if one is missing. */
@@ -212,11 +230,12 @@ final class Shaper {
   /** Returns that hash, or throws {@link BadValueException} if no item can have these values. */
   long requireItem(List<Object> match) {
     return items.isEmpty() || match.isEmpty()
-        ? plainItem(match)
+        ? plainItem(match.isEmpty() ? match : storedForm.apply(match))
         : Hashes.text(items.get().identity(match)) | 1;
   }
 
-  private static long plainItem(List<Object> match) {
+  /** Returns the hash of match values just as they are spelled. */
+  static long plainItem(List<Object> match) {
     long item = 0;
     for (Object value : match) {
       item = Hashes.pair(item, Hashes.text(Keys.part(value))) | 1;

@@ -8,6 +8,7 @@ record Site(
     Claims claims,
     Owners owners,
     Family family,
+    LiveTables tables,
     Destination remote,
     Tally tally,
     Strays strays,

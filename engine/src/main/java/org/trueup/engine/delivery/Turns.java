@@ -50,11 +50,25 @@ final class Turns {
 
   /** Returns whether a change may go now. If not, its key is due later. */
   boolean admit(Change change) {
-    boolean open = isOpen(change.slot(), change.seq());
-    if (!open && salts.putIfAbsent(change.slot(), 0L) == null) {
-      dues.defer(change.slot());
+    boolean withheld = lane.withheld.includes(change);
+    if (withheld && lane.hasNothingToSend(change)) {
+      if (resendSalt(change.slot()) == 0) {
+        take(change.slot()).ifPresent(Runnable::run);
+      }
+      return false;
+    }
+    boolean open = !withheld && isOpen(change.slot(), change.seq());
+    if (!open) {
+      defer(change.slot());
     }
     return open;
+  }
+
+  /** Has a key looked at again, although the journal has passed it. */
+  void defer(int slot) {
+    if (salts.putIfAbsent(slot, 0L) == null) {
+      dues.defer(slot);
+    }
   }
 
   private boolean isOpen(int slot, long seq) {

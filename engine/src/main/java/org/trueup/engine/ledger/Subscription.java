@@ -1,6 +1,7 @@
 package org.trueup.engine.ledger;
 
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,8 +19,8 @@ public final class Subscription {
   /** Up to here only each key's current change is sent, not its history. */
   public long fillUntil;
 
-  /** How far the journal went when the destination was first configured. */
-  public final long joinedAt;
+  /** How far the journal went when the destination got its start. */
+  public long joinedAt;
 
   /** Gives the events up to {@link #fillUntil} new ids, unless it is 0. */
   public long salt;
@@ -51,6 +52,43 @@ public final class Subscription {
   /** What is known of whether the authoritative lookup finds what is created. */
   public Map<String, Object> proof;
 
+  /** The feed's definition at {@link #joinedAt}. */
+  public long joinedUnder;
+
+  /** The address at which the stored ids were confirmed. */
+  public String place;
+
+  /** After a restore: the keys to send again as soon as a read has confirmed them. */
+  public BitSet resendOnceRead;
+
+  /** Changes with {@link #eventShape}, and makes every later event id a new one. */
+  public long idSalt;
+
+  /** How far the journal went under format 1, whose event ids stay; -1 until that is known. */
+  public long plainIdsUntil;
+
+  /** What made the last events of their changes. */
+  public long eventShape;
+
+  /** What made the last messages of their events. */
+  public long messageFormat;
+
+  /** The keys of the events that may have arrived, and are not confirmed. */
+  public List<Long> inFlight;
+
+  /** From where on no change may be lost by merging; -1 if merging loses nothing here. */
+  public long unmergedAfter;
+
+  /** The stretches of the journal whose history was passed over, as pairs of start and end. */
+  public List<Long> skipped;
+
+  /** Whether the table stores keys as they are spelled, and if not, whether any is not. */
+  public String keyForm;
+
+  /** Whether the request of each confirmed record has been noted. */
+  public boolean knowsRequests;
+
+  public Optional<Instant> waitingSince;
   public Optional<Instant> notBefore;
   public Optional<Instant> lastDelivery;
 
@@ -71,6 +109,19 @@ public final class Subscription {
     stale = stored.get("stale", false);
     layout = stored.get("layout", 0L);
     proof = stored.get("proof", Map.of());
+    joinedUnder = stored.get("joinedUnder", 0L);
+    place = stored.get("place", "");
+    resendOnceRead = stored.bits("resendOnceRead");
+    idSalt = stored.get("idSalt", 0L);
+    plainIdsUntil = stored.get("plainIdsUntil", -1L);
+    eventShape = stored.get("eventShape", 0L);
+    messageFormat = stored.get("messageFormat", 0L);
+    inFlight = stored.get("inFlight", List.of());
+    unmergedAfter = stored.get("unmergedAfter", -1L);
+    skipped = stored.get("skipped", List.of());
+    keyForm = stored.get("keyForm", "");
+    knowsRequests = stored.get("knowsRequests", false);
+    waitingSince = stored.time("waitingSince");
     notBefore = stored.time("notBefore");
     lastDelivery = stored.time("lastDelivery");
   }
@@ -91,6 +142,19 @@ public final class Subscription {
         .put("stale", stale)
         .put("layout", layout)
         .put("proof", proof)
+        .put("joinedUnder", joinedUnder)
+        .put("place", place)
+        .put("resendOnceRead", resendOnceRead)
+        .put("idSalt", idSalt)
+        .put("plainIdsUntil", plainIdsUntil)
+        .put("eventShape", eventShape)
+        .put("messageFormat", messageFormat)
+        .put("inFlight", inFlight)
+        .put("unmergedAfter", unmergedAfter)
+        .put("skipped", skipped)
+        .put("keyForm", keyForm)
+        .put("knowsRequests", knowsRequests)
+        .put("waitingSince", waitingSince)
         .put("notBefore", notBefore)
         .put("lastDelivery", lastDelivery)
         .bytes();

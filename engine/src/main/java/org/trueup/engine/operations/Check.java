@@ -1,15 +1,18 @@
 package org.trueup.engine.operations;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Field;
 import org.trueup.api.Shape;
 import org.trueup.api.SyncException;
+import org.trueup.api.Target;
 import org.trueup.engine.capture.Feed;
 import org.trueup.engine.delivery.Route;
 import org.trueup.engine.ledger.FeedState;
@@ -41,6 +44,15 @@ public final class Check {
       Selection all = project.select(List.of());
       all.feeds().forEach(feed -> check.feed(feed, false));
       all.routesBy(Route::name).values().forEach(check::target);
+      new TargetAddresses(project, ledger)
+          .unexplained(all.routes(), RunOptions.DEFAULT)
+          .forEach(
+              (name, error) ->
+                  check.findings.add(
+                      new CheckReport.Finding(
+                          "target " + name,
+                          "its address",
+                          Optional.of(project.secrets().mask(error)))));
       return new CheckReport(check.findings);
     }
   }
@@ -54,6 +66,7 @@ public final class Check {
   static void whatChanged(
       Project project, @Nullable Ledger ledger, Selection selection, RunOptions options) {
     Check check = new Check(project, ledger);
+    check.requireExplainedAddresses(selection, options);
     selection.feeds().forEach(check::requireSamePartitions);
     Stream.concat(selection.feeds().stream(), selection.routes().stream().map(Route::feed))
         .forEach(feed -> feed.requireOwn(check.state(feed), project.name()));
@@ -83,6 +96,28 @@ public final class Check {
             .toList();
     if (!wrong.isEmpty()) {
       throw SyncException.configuration(String.join("\n", wrong));
+    }
+  }
+
+  private void requireExplainedAddresses(Selection selection, RunOptions options) {
+    options
+        .addresses()
+        .keySet()
+        .forEach(
+            name ->
+                project.routesOf(
+                    Optional.of(name),
+                    Target.class,
+                    "--moved and --fresh take the name of a target."));
+    Collection<SyncException> errors =
+        ledger == null
+            ? List.of()
+            : new TargetAddresses(project, ledger)
+                .unexplained(selection.routes(), options)
+                .values();
+    if (!errors.isEmpty()) {
+      throw SyncException.configuration(
+          errors.stream().map(SyncException::getMessage).collect(Collectors.joining("\n")));
     }
   }
 
@@ -140,7 +175,7 @@ public final class Check {
     Route first = routes.get(0);
     test(
         "target " + first.name(),
-        first.destination(),
+        first.address().place(),
         () ->
             first
                 .target()

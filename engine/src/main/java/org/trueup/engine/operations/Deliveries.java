@@ -1,67 +1,109 @@
 package org.trueup.engine.operations;
 
-import java.util.ArrayList;
-import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.trueup.engine.delivery.Delivery;
 import org.trueup.engine.delivery.Route;
 import org.trueup.engine.delivery.TargetResult;
 import org.trueup.engine.run.Handoff;
 import org.trueup.engine.run.Run;
 
-/** Runs a selection's deliveries side by side, each stage once those before it have ended. */
+/**
+ * Runs a selection's deliveries side by side. Each waits for its earlier stages, and for the tables
+ * that its own refers to.
+ */
 public final class Deliveries {
-  private final List<CompletableFuture<Map<String, TargetResult>>> all = new ArrayList<>();
+  private final Map<List<Route>, Delivery> deliveries = new LinkedHashMap<>();
+  private final Map<List<Route>, CompletableFuture<Long>> started = new LinkedHashMap<>();
+  private final CompletableFuture<Void> interrupted = new CompletableFuture<>();
+  private final DeliveryOrder order;
+  private final CompletableFuture<Void> all;
 
   public Deliveries(
       Run run, Project project, List<Route> chosen, Function<String, Handoff> handoffs) {
-    Map<List<Object>, List<Route>> groups =
-        chosen.stream()
-            .sorted(Comparator.comparingInt(route -> route.staging().before().size()))
-            .collect(
-                Collectors.groupingBy(
-                    route -> List.of(route.staging().before().size(), route.lease()),
-                    LinkedHashMap::new,
-                    Collectors.toList()));
-    Map<String, CompletableFuture<?>> byTarget = new HashMap<>();
-    for (List<Route> routes : groups.values()) {
-      Delivery delivery = project.delivery(run, routes, handoffs);
-      CompletableFuture<?>[] earlier =
-          routes.stream()
-              .flatMap(route -> route.staging().before().stream())
-              .map(stage -> byTarget.get(stage.name()))
-              .filter(Objects::nonNull)
-              .toArray(CompletableFuture[]::new);
-      CompletableFuture<Map<String, TargetResult>> results =
-          CompletableFuture.allOf(earlier)
+    order = new DeliveryOrder(chosen);
+    order
+        .groups()
+        .forEach(routes -> deliveries.put(routes, project.delivery(run, routes, handoffs)));
+    order.groups().forEach(this::start);
+    all =
+        CompletableFuture.allOf(started.values().toArray(CompletableFuture[]::new))
+            .thenRunAsync(this::sendLeftovers, threads("deliver leftovers"));
+  }
+
+  private CompletableFuture<Long> start(List<Route> routes) {
+    CompletableFuture<Long> delivery = started.get(routes);
+    if (delivery == null) {
+      delivery =
+          CompletableFuture.allOf(
+                  order.before(routes).stream().map(this::start).toArray(CompletableFuture[]::new))
               .thenApplyAsync(
-                  ended -> delivery.deliver(),
-                  work -> new Thread(work, "deliver " + routes.get(0).name()).start());
-      routes.forEach(route -> byTarget.put(route.name(), results));
-      all.add(results);
+                  ended -> requireNonNull(deliveries.get(routes)).send(),
+                  threads("deliver " + routes.get(0).name()));
+      started.put(routes, delivery);
+    }
+    return delivery;
+  }
+
+  /**
+   * A row can only be removed once those that refer to it have moved, in a table that came later.
+   */
+  private void sendLeftovers() {
+    Map<List<Route>, Long> delivered = new HashMap<>();
+    started.forEach((routes, delivery) -> delivered.put(routes, delivery.join()));
+    long total = delivered.values().stream().mapToLong(Long::longValue).sum();
+    for (long before = 0; order.hasReferences() && before < total; ) {
+      before = total;
+      deliveries.forEach(
+          (routes, delivery) -> {
+            if (order.dependsOnOthers(routes) && delivery.hasLeftovers()) {
+              delivered.put(routes, delivery.send());
+            }
+          });
+      total = delivered.values().stream().mapToLong(Long::longValue).sum();
     }
   }
 
-  /** Waits for every delivery to end, however it does. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Interrupting a thread cannot fail.
+  private Executor threads(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.start();
+      interrupted.thenRun(thread::interrupt);
+    };
+  }
+
+  /** Waits for every delivery to end, however it does. An interrupt is passed on to them. */
   public void await() {
-    CompletableFuture.allOf(all.toArray(CompletableFuture[]::new))
-        .exceptionally(thrownByResults -> null)
-        .join();
+    try {
+      all.get();
+    } catch (InterruptedException e) {
+      interrupted.complete(null);
+      all.exceptionally(thrownByResults -> null).join();
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException thrownByResults) {
+      // The caller first ends its own work.
+    }
   }
 
   public Map<String, TargetResult> results() {
+    Run.resultOf(all);
     Map<String, TargetResult> results = new LinkedHashMap<>();
-    all.forEach(
-        delivery ->
-            Run.resultOf(delivery)
-                .forEach((name, part) -> results.merge(name, part, TargetResult::plus)));
+    deliveries
+        .values()
+        .forEach(
+            delivery ->
+                delivery
+                    .results()
+                    .forEach((name, part) -> results.merge(name, part, TargetResult::plus)));
     return results;
   }
 }

@@ -24,7 +24,8 @@ public final class History {
     Ledger ledger = run.ledger();
     Instant cutoff = run.clock().instant().minus(project.history());
     FeedState unlocked = ledger.feed(feed.name());
-    if (!isWorthPruning(ledger.journal(unlocked), unlocked, cutoff)) {
+    if (run.outdated("feed " + feed.declaredName()).isPresent()
+        || !isWorthPruning(ledger.journal(unlocked), unlocked, cutoff)) {
       return;
     }
     Lease lease = run.lease("feed " + feed.name());

@@ -2,10 +2,10 @@ package org.trueup.engine.operations;
 
 import java.time.Duration;
 import java.time.Instant;
-import org.trueup.engine.delivery.Delivery;
-import org.trueup.engine.delivery.Route;
+import org.trueup.engine.delivery.CatchUp;
 import org.trueup.engine.ledger.FeedState;
 import org.trueup.engine.ledger.Ledger;
+import org.trueup.engine.ledger.Subscription;
 import org.trueup.engine.run.Run;
 
 /** Readies a backup to take the place of a ledger whose targets may be ahead of it. */
@@ -18,11 +18,14 @@ final class RestoredLedger {
   /** Takes a run on a private copy of the backup. */
   static void prepare(Run run, Project project) {
     Ledger backup = run.ledger();
-    Delivery.republishLater(run, project.routes());
-    for (Route route : project.routes()) {
-      backup
-          .results(backup.subscription(route.destination(), backup.feed(route.feed().name())))
-          .awaitAgain();
+    for (String destination : backup.destinations()) {
+      for (Subscription subscription : backup.subscriptions(destination)) {
+        subscription.resendOnceRead.set(
+            0, backup.index(backup.feed(backup.feedName(subscription))).size());
+        backup.save(subscription);
+        backup.results(subscription).awaitAgain();
+        CatchUp.require(backup, subscription);
+      }
     }
     for (String name : backup.feedNames()) {
       FeedState feed = backup.feed(name);

@@ -195,7 +195,7 @@ public final class Sync {
             EventTarget.class,
             "Name a target that gets events; to send any other its records again, use run --republish.");
     Replay.Choice choice = request.choice(clock.instant());
-    try (Ledger ledger = project.inspectLedger()) {
+    try (Ledger ledger = project.ledger().exists() ? project.openLedger() : Ledger.blank()) {
       Run run = runs.start(ledger, RunOptions.DEFAULT, Run.Purpose.SYNC, "replay");
       return RunsReport.recorded(
           ledger,

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -106,6 +107,11 @@ public final class Envelope {
       throw settings.error(BATCH, "A worklist's 'batch' stands beside 'worklist'. Move it there.");
     }
     return new Envelope(settings, topicTemplate, checkTopicPart, true);
+  }
+
+  /** Returns text that changes with the content of messages, as {@code EventTarget} asks. */
+  public String format() {
+    return Values.json(List.of(new TreeMap<>(properties), settings.find(MESSAGE).orElse("")));
   }
 
   /** Fails on a place or property that names no field. Call it from {@code open} too. */
