@@ -26,14 +26,7 @@ final class DriftCheck {
 
   /** Returns true if a table has gone, and is to be filled again. */
   boolean beforeDelivery(List<Lane> lanes) {
-    if (isExport(lanes.get(0))) {
-      if (lanes.get(0).route.target().missing()) {
-        lanes.forEach(Lane::forgetAll);
-        run.ledger().transaction(() -> lanes.forEach(Lane::save));
-      }
-      return false;
-    }
-    return refill.ifGone(lanes);
+    return !isExport(lanes.get(0)) && refill.ifGone(lanes);
   }
 
   /** Returns true if it has asked for repairs, which a further attempt then sends. */

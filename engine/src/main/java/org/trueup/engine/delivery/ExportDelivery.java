@@ -109,7 +109,6 @@ final class ExportDelivery {
                 lane.parked.clearWhole();
                 lane.complete();
               }
-              parts.values().forEach(part -> part.saveWithheld(run.ledger()));
             });
   }
 

@@ -14,10 +14,8 @@ import org.trueup.api.Snapshot;
 import org.trueup.api.Write;
 import org.trueup.engine.identity.Reply;
 import org.trueup.engine.ledger.Change;
-import org.trueup.engine.ledger.Dues;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.Holdings;
-import org.trueup.engine.ledger.Ledger;
 import org.trueup.engine.ledger.Longs;
 import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.mapping.Mapped;
@@ -336,13 +334,6 @@ final class ExportPart {
     return lane.feed.unconfirmed.stream().filter(index::isLive).count();
   }
 
-  /** Keeps the withheld keys due, within the transaction that moves the position past them. */
-  void saveWithheld(Ledger ledger) {
-    Dues dues = ledger.dues(lane.subscription);
-    withheld.stream().forEach(dues::defer);
-    dues.save();
-  }
-
   /**
    * Notes that the destination has all that it needs of this feed, and returns how much was sent.
    */
@@ -359,6 +350,7 @@ final class ExportPart {
                   });
         });
     sent.stream().forEach(slot -> lane.holdings.set(slot, contents.get(slot, 0), 0));
+    withheld.stream().forEach(lane.turns::defer);
     lane.subscription.position = lane.feed.head;
     lane.subscription.stale = false;
     return sent.cardinality();
