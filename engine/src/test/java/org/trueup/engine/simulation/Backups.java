@@ -97,6 +97,8 @@ final class Backups {
   }
 
   private Stream<Item> allItems() {
-    return scene.addresses.stores().stream().flatMap(store -> store.items.stream());
+    return scene.addresses.stores().stream()
+        .filter(Store::keepsStrays)
+        .flatMap(store -> store.items.stream());
   }
 }

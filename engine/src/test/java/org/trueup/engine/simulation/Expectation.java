@@ -195,7 +195,9 @@ final class Expectation {
       Item item = store.find(match).orElseThrow();
       item.stray = false;
       intact.add(match);
-      ids.put(match, item.id);
+      if (wanted.get(match).target().role.hasItems()) {
+        ids.put(match, item.id);
+      }
     }
     store.items.forEach(item -> unmerged.put(item.match, item.values));
     unbroken = open.isEmpty() && store.items.stream().noneMatch(item -> item.stray);

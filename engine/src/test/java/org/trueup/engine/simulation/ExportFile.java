@@ -2,39 +2,52 @@ package org.trueup.engine.simulation;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.trueup.api.ExportTarget;
+import org.trueup.api.ExportTarget.Fingerprint;
 import org.trueup.api.Flaw;
 import org.trueup.api.ReadBack;
 import org.trueup.api.Shape;
 import org.trueup.api.Target;
 import org.trueup.api.Write;
+import org.trueup.engine.ledger.Hashes;
 
 /** A file with every record, or the consumer of files with changes. */
 final class ExportFile extends Store {
-  final boolean whole;
-  boolean exists;
+  private final boolean whole;
+  private boolean exists;
 
   ExportFile(String name, Network network, boolean whole) {
     super(name, network);
     this.whole = whole;
   }
 
+  private static Optional<ExportTarget.Fingerprint> fingerprintOf(
+      Stream<Map<String, Object>> records) {
+    return Optional.of(
+        new ExportTarget.Fingerprint("" + Hashes.text(records.toList().toString()), ""));
+  }
+
   private boolean replace(List<Write> content) {
     exists = true;
     writes++;
     if (whole) {
-      Set<String> keys = content.stream().map(Write::key).collect(Collectors.toSet());
-      if (keys.size() < content.size()) {
+      if (content.stream().map(Write::key).distinct().count() < content.size()) {
         complain("an item is duplicated", content);
       }
-      items.removeIf(item -> !keys.contains(item.match));
+      items.clear();
     }
     content.forEach(
         write -> consume(write.key(), write.record(), write.kind() == Write.Kind.DELETE));
     return true;
+  }
+
+  @Override
+  boolean keepsStrays() {
+    return !whole;
   }
 
   @Override
@@ -64,6 +77,21 @@ final class ExportFile extends Store {
       }
 
       @Override
+      public Optional<Fingerprint> fingerprint(Optional<Fingerprint> known) {
+        return network.read(
+            name,
+            () ->
+                whole && exists
+                    ? fingerprintOf(items.stream().map(item -> item.values))
+                    : Optional.empty());
+      }
+
+      @Override
+      public OptionalLong count(List<Shape> shapes) {
+        return whole ? OptionalLong.of(items.size()) : OptionalLong.empty();
+      }
+
+      @Override
       public boolean readsBack() {
         return whole;
       }
@@ -87,6 +115,11 @@ final class ExportFile extends Store {
     public Optional<Flaw> add(Write write) {
       content.add(write);
       return Optional.empty();
+    }
+
+    @Override
+    public Optional<ExportTarget.Fingerprint> fingerprint() {
+      return whole ? fingerprintOf(content.stream().map(Write::record)) : Optional.empty();
     }
 
     @Override

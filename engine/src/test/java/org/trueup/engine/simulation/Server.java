@@ -68,7 +68,7 @@ final class Server {
             () -> {
               Service service = scene.open().serve(listener);
               try (service) {
-                if (!swept.await(30, TimeUnit.SECONDS)) {
+                if (!swept.await(20, TimeUnit.SECONDS)) {
                   throw new Violation("a sweep that is due never came", "server", unread);
                 }
               } catch (InterruptedException e) {

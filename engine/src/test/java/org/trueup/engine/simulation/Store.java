@@ -46,6 +46,11 @@ abstract class Store {
     return false;
   }
 
+  /** Returns whether an item can stay behind, which it cannot where all are replaced at once. */
+  boolean keepsStrays() {
+    return true;
+  }
+
   final Map<String, Object> stored(Map<String, Object> record) {
     return foldsCase && record.containsKey("sku")
         ? Records.with(record, "sku", Records.id(record))
