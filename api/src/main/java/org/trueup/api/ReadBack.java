@@ -48,6 +48,17 @@ public sealed interface ReadBack extends AutoCloseable {
     List<Optional<Copy>> read(List<ItemWrite> items);
   }
 
-  /** An item's values, beside those that it would have if its record had just been written. */
-  record Copy(Map<String, @Nullable Object> expected, Map<String, @Nullable Object> found) {}
+  /**
+   * An item's values, beside those that it would have if its record had just been written.
+   *
+   * @param id the item's, if it was found by its match values and so may be another record's
+   */
+  record Copy(
+      Map<String, @Nullable Object> expected,
+      Map<String, @Nullable Object> found,
+      Optional<String> id) {
+    public Copy(Map<String, @Nullable Object> expected, Map<String, @Nullable Object> found) {
+      this(expected, found, Optional.empty());
+    }
+  }
 }

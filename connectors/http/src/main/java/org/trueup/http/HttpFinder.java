@@ -161,6 +161,35 @@ final class HttpFinder implements Finder {
         id, tellsMatch ? Optional.of(result.match()) : Optional.empty(), result.hasRightType());
   }
 
+  /**
+   * Returns the results that are items under a match value that the server has normalised. That
+   * counts only if it gave nothing else, since a search or a plain list also gives similar items.
+   */
+  private static Map<Wanted, List<Result>> normalized(List<Wanted> items, List<Result> results) {
+    Set<List<String>> asked =
+        items.stream().map(item -> Result.spelled(item.match())).collect(Collectors.toSet());
+    Set<List<String>> given =
+        results.stream().map(result -> Result.spelled(result.match())).collect(Collectors.toSet());
+    Map<Wanted, List<Result>> normalized = new HashMap<>();
+    for (Result result : results) {
+      List<String> stored = Result.spelled(result.match());
+      if (asked.contains(stored)) {
+        continue;
+      }
+      List<Wanted> senders =
+          items.stream()
+              .filter(item -> !given.contains(Result.spelled(item.match())))
+              .filter(item -> Normalized.isFormOf(stored, Result.spelled(item.match())))
+              .toList();
+      if (senders.isEmpty() || !result.hasRightType()) {
+        return Map.of();
+      }
+      senders.forEach(
+          item -> normalized.computeIfAbsent(item, unused -> new ArrayList<>()).add(result));
+    }
+    return normalized;
+  }
+
   private final class Search {
     final Map<Wanted, List<Candidate>> found = new HashMap<>();
     final Map<Wanted, Result> hits = new HashMap<>();
@@ -198,8 +227,17 @@ final class HttpFinder implements Finder {
       }
       Map<List<String>, List<Result>> byMatch =
           results.stream().collect(Collectors.groupingBy(result -> Result.spelled(result.match())));
+      Map<Wanted, List<Result>> normalized =
+          tells && authoritative() ? normalized(items, results) : Map.of();
       List<Wanted> missing = new ArrayList<>();
       for (Wanted item : items) {
+        List<Result> stored = normalized.get(item);
+        if (stored != null) {
+          found.put(
+              item, stored.stream().map(result -> candidate(result, item, false, reply)).toList());
+          hits.put(item, stored.get(0));
+          continue;
+        }
         List<Result> same =
             tells ? byMatch.getOrDefault(Result.spelled(item.match()), List.of()) : results;
         found.put(

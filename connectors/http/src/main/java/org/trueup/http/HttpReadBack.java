@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Field;
 import org.trueup.api.Finder;
@@ -13,8 +15,13 @@ import org.trueup.api.Settings;
 import org.trueup.api.Shape;
 import org.trueup.support.Template;
 
-/** Reads items back through an authoritative lookup that answers with the item. */
-record HttpReadBack(HttpFinder finder, Settings lookup, Shape shape) implements ReadBack.Lookup {
+/**
+ * Reads items back through an authoritative lookup that answers with the item.
+ *
+ * @param write the request that a repair would send, whose fields alone are compared
+ */
+record HttpReadBack(HttpFinder finder, Settings lookup, RequestTemplate write, Shape shape)
+    implements ReadBack.Lookup {
   @Override
   public List<Optional<ReadBack.Copy>> read(List<ItemWrite> items) {
     List<Finder.Wanted> wanted =
@@ -22,20 +29,35 @@ record HttpReadBack(HttpFinder finder, Settings lookup, Shape shape) implements 
             .map(
                 item -> new Finder.Wanted(item.key(), item.match(), item.record(), item.parentId()))
             .toList();
+    Set<String> sent = sentFields();
     Map<Finder.Wanted, Result> found = finder.fetch(wanted);
     return wanted.stream()
-        .map(item -> Optional.ofNullable(found.get(item)).map(result -> copy(item, result)))
+        .map(item -> Optional.ofNullable(found.get(item)).map(result -> copy(item, result, sent)))
         .toList();
   }
 
-  private ReadBack.Copy copy(Finder.Wanted item, Result result) {
+  private Set<String> sentFields() {
+    Set<String> all = shape.fields().stream().map(Field::name).collect(Collectors.toSet());
+    List<String> names = write.names();
+    return names.contains("record") || names.contains("fields")
+        ? all
+        : names.stream()
+            .flatMap(name -> Places.field(name, all::contains).stream())
+            .collect(Collectors.toSet());
+  }
+
+  private ReadBack.Copy copy(Finder.Wanted item, Result result, Set<String> sent) {
     Map<String, String> paths = lookup.find(TargetSettings.FIELDS).orElse(Map.of());
     Map<String, @Nullable Object> members = result.members();
-    ReadBack.Copy copy = new ReadBack.Copy(new HashMap<>(), new HashMap<>());
+    ReadBack.Copy copy =
+        new ReadBack.Copy(
+            new HashMap<>(), new HashMap<>(), result.id(Places.OfItem.of(item, shape)));
     for (Field field : shape.fields()) {
       String name = field.name();
       String path = paths.get(name);
-      if (!shape.match().contains(name) && (paths.isEmpty() || path != null)) {
+      if (sent.contains(name)
+          && !shape.match().contains(name)
+          && (paths.isEmpty() || path != null)) {
         copy.expected().put(name, orNull(item.record().get(name)));
         copy.found()
             .put(

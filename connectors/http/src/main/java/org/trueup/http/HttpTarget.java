@@ -129,7 +129,7 @@ final class HttpTarget implements ItemTarget {
             "The target gets no field '%s'. %s".formatted(name, Suggestion.among(name, names)));
       }
     }
-    return new HttpReadBack(new HttpFinder(client, lookup, shape), lookup.settings, shape);
+    return new HttpReadBack(new HttpFinder(client, lookup, shape), lookup.settings, home, shape);
   }
 
   private void requireFit(Shape shape) {

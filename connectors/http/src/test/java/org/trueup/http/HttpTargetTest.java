@@ -18,10 +18,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.trueup.api.Finder;
 import org.trueup.api.ItemTarget;
 import org.trueup.api.ItemWrite;
 import org.trueup.api.Outcome;
+import org.trueup.api.ReadBack;
 import org.trueup.api.SyncException;
 import org.trueup.api.Values;
 import org.trueup.support.JsonValues;
@@ -94,6 +97,48 @@ class HttpTargetTest {
       shop.server.inTurn("/x", failure);
       assertThatThrownBy(() -> find(list, "A")).isInstanceOf(SyncException.class);
       assertThatThrownBy(() -> find(finder(""), "A")).isInstanceOf(SyncException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Summer-Sale, summer-sale, true",
+    "release-1.5, release-1-5, true",
+    "Café au lait!, cafe-au-lait, true",
+    "ab, AB, true",
+    "c, c++, false",
+    "a-1, a1, false",
+    "sale, sale-2, false"
+  })
+  void anAuthoritativeLookupMayGiveTheItemUnderANormalizedValue(
+      String sent, String stored, boolean same) {
+    shop.server.inTurn("/x", json("{'hits': [{'id': 1, 'sku': '" + stored + "'}]}"));
+    assertThat(find(finder(", 'results': 'hits'"), sent))
+        .containsExactly(
+            new Finder.Candidate(
+                "1", same ? Optional.empty() : Optional.of(List.of(stored)), true));
+  }
+
+  @Test
+  void aSimilarValueAmongOthersIsAnotherItem() {
+    shop.server.inTurn("/x", json("{'hits': [{'id': 1, 'sku': 'ab'}, {'id': 2, 'sku': 'abc'}]}"));
+    assertThat(find(finder(", 'results': 'hits'"), "AB"))
+        .allSatisfy(candidate -> assertThat(candidate.match()).isPresent());
+  }
+
+  @Test
+  void onlyTheFieldsThatAnUpdateSendsAreReadBack() {
+    shop.server.inTurn("/x", json("{'id': 7, 'sku': 'A', 'name': 'Desk'}"));
+    ItemTarget target =
+        shop.target(
+            "'find': {'url': '~/x?q={key}', 'authoritative': true},"
+                + " 'update': {'url': '~/x/{id}', 'body': {'name': '{name}'}}");
+    try (ReadBack.Lookup lookup = (ReadBack.Lookup) target.readBack(PRODUCTS)) {
+      assertThat(lookup.read(writes("A")))
+          .containsExactly(
+              Optional.of(
+                  new ReadBack.Copy(
+                      Map.of("name", "Lamp"), Map.of("name", "Desk"), Optional.of("7"))));
     }
   }
 

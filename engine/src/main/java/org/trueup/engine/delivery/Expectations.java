@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
@@ -17,6 +19,7 @@ import org.trueup.engine.ledger.Change;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.Holdings;
 import org.trueup.engine.ledger.Ledger;
+import org.trueup.engine.ledger.Subscription;
 import org.trueup.engine.mapping.Mapped;
 
 /** What the ledger says that a target should hold of each key, or of some. */
@@ -46,6 +49,7 @@ final class Expectations {
 
   private final BitSet due = new BitSet();
   private long @Nullable [] ownedItems;
+  private @Nullable Set<String> ownedIds;
   private @Nullable Boolean shared;
 
   Expectations(Ledger ledger, Lane lane) {
@@ -118,6 +122,27 @@ final class Expectations {
     long item = lane.shaper().itemOf(lane.shaper().matchOf(deleted.record()));
     return item != lane.holdings.item(deleted.change().slot())
         && Arrays.binarySearch(ownedItems, item) >= 0;
+  }
+
+  /** Returns whether a live key of any feed has a remote item. */
+  boolean isOwned(String id) {
+    if (ownedIds == null) {
+      Set<String> owned = new HashSet<>();
+      for (Subscription subscription : ledger.subscriptions(lane.route.destination())) {
+        Holdings holdings = ledger.holdings(subscription);
+        ledger
+            .links(subscription)
+            .ids()
+            .forEach(
+                (slot, one) -> {
+                  if (holdings.mayHold(slot)) {
+                    owned.add(one);
+                  }
+                });
+      }
+      ownedIds = owned;
+    }
+    return ownedIds.contains(id);
   }
 
   private Stream<Holdings> otherHoldings() {

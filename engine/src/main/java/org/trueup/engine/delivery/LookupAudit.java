@@ -57,7 +57,8 @@ final class LookupAudit {
     for (Expectations.Expected expected : batch) {
       Optional<ReadBack.Copy> copy = copies.next();
       if (expected.state() == Expectations.State.GONE) {
-        copy.ifPresent(unused -> findings.undeleted(expected));
+        copy.filter(item -> item.id().filter(findings.expectations::isOwned).isEmpty())
+            .ifPresent(unused -> findings.undeleted(expected));
       } else if (copy.isEmpty()) {
         findings.missing(expected);
       } else {
