@@ -16,6 +16,7 @@ import org.trueup.api.Finder;
 import org.trueup.api.ItemTarget;
 import org.trueup.api.ItemWrite;
 import org.trueup.api.Outcome;
+import org.trueup.api.ReadBack;
 import org.trueup.api.Shape;
 import org.trueup.api.SyncException;
 
@@ -34,6 +35,7 @@ final class MemoryCms implements ItemTarget {
   final List<String> log = Collections.synchronizedList(new ArrayList<>());
 
   final AtomicInteger lookups = new AtomicInteger();
+  final AtomicInteger itemsRead = new AtomicInteger();
   volatile Index index = Index.WORKS;
   volatile boolean authorityFails;
   volatile boolean authorityMistyped;
@@ -117,6 +119,25 @@ final class MemoryCms implements ItemTarget {
       @Override
       public void close() {}
     };
+  }
+
+  @Override
+  public boolean readsBack() {
+    return hasAuthority;
+  }
+
+  @Override
+  public ReadBack readBack(Shape shape) {
+    return (ReadBack.Lookup)
+        wanted -> {
+          itemsRead.addAndGet(wanted.size());
+          return wanted.stream()
+              .map(
+                  item ->
+                      Optional.ofNullable(items.get(item.id()))
+                          .map(found -> new ReadBack.Copy(item.record(), found)))
+              .toList();
+        };
   }
 
   private List<Outcome> each(List<ItemWrite> writes, Function<ItemWrite, Outcome> apply) {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -33,6 +34,11 @@ final class MemoryTable implements KeyedTarget {
   Shape lastShape;
   Runnable beforeBatch = () -> {};
   Runnable afterBatch = () -> {};
+  Runnable beforeRead = () -> {};
+
+  /** How many rows each read back has asked for, or -1 for all. */
+  final List<Integer> reads = Collections.synchronizedList(new ArrayList<>());
+
   Function<Write, Outcome> answer = write -> Outcome.CONFIRMED;
 
   private final String name;
@@ -86,6 +92,7 @@ final class MemoryTable implements KeyedTarget {
 
   @Override
   public ReadBack readBack(Shape shape) {
+    beforeRead.run();
     return new ReadBack.Listing() {
       @Override
       public Map<String, Object> expected(Map<String, Object> record) {
@@ -94,7 +101,23 @@ final class MemoryTable implements KeyedTarget {
 
       @Override
       public void forEach(Consumer<Map<String, Object>> visitor) {
+        reads.add(-1);
         rows.values().forEach(visitor);
+      }
+
+      @Override
+      public void forEachOf(
+          List<Map<String, Object>> records, Consumer<Map<String, Object>> visitor) {
+        reads.add(records.size());
+        records.stream()
+            .map(record -> rows.get(spell(shape.match().stream().map(record::get).toList())))
+            .filter(Objects::nonNull)
+            .forEach(visitor);
+      }
+
+      @Override
+      public boolean isEmpty() {
+        return rows.isEmpty();
       }
     };
   }

@@ -70,6 +70,18 @@ class PartitionsTest extends World {
   }
 
   @Test
+  void eachPartitionRefillsItsShareOfAnEmptiedTable() {
+    put(0, message(0, "A", "anvil"));
+    put(1, message(1, "B", "bolt"));
+    shop.rows.clear();
+    put(0);
+    put(1);
+    assertThat(shop.rows).containsOnlyKeys("A", "B");
+    put(0);
+    assertThat(problems()).isEmpty();
+  }
+
+  @Test
   void aTaskThatWakesWithOldMessagesChangesNothingButANewTopicDoes() {
     Partition.Message old = message(0, "A", "old");
     put(0, old, message(0, "A", "new"));

@@ -2,9 +2,11 @@ package org.trueup.engine.delivery;
 
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.trueup.api.ExportTarget;
 import org.trueup.engine.run.Run;
 
@@ -16,6 +18,9 @@ final class DriftCheck {
 
   /** What was asked of each subscription. A delivery repairs once, so that it ends. */
   private final Map<Long, Repair> repairs = new HashMap<>();
+
+  /** The subscriptions that have had their sample, which a repeated delivery does not repeat. */
+  private final Set<Long> sampled = new HashSet<>();
 
   /** Takes the routes that are delivered, and all of their destination's. */
   DriftCheck(Run run, List<Route> routes, List<Route> configured, Tally tally) {
@@ -31,30 +36,23 @@ final class DriftCheck {
 
   /** Returns true if it has asked for repairs, which a further attempt then sends. */
   boolean afterDelivery(List<Lane> lanes) {
-    boolean repaired = !repairs.isEmpty();
-    for (Lane lane : lanes) {
-      endSettled(lane);
-    }
+    lanes.forEach(this::endSettled);
     if (run.purpose() == Run.Purpose.FOLLOW || run.rehearsal()) {
       return false;
     }
-    List<Lane> watched =
-        lanes.stream().filter(lane -> lane.hasShape() && Verification.watches(lane.route)).toList();
-    for (Lane lane : watched) {
-      if (repaired) {
-        confirmRepair(lane, lanes);
-      } else {
-        sample(lane, lanes);
+    int asked = repairs.size();
+    for (Lane lane : lanes) {
+      if (lane.hasShape() && Verification.watches(lane.route)) {
+        Repair repair = repairs.get(lane.subscription.id);
+        if (repair == null) {
+          sample(lane, lanes);
+        } else {
+          confirm(repair, lane, lanes);
+        }
+        tally.count(lane, Tally.OWN_FORMS, OwnForms.count(run.ledger(), lane.subscription));
       }
     }
-    if (!repaired && !repairs.isEmpty()) {
-      return true;
-    }
-    for (Lane lane : watched) {
-      tally.count(
-          lane.route.name(), Tally.OWN_FORMS, OwnForms.count(run.ledger(), lane.subscription));
-    }
-    return false;
+    return repairs.size() > asked;
   }
 
   private static boolean isExport(Lane lane) {
@@ -79,6 +77,12 @@ final class DriftCheck {
   }
 
   private void sample(Lane delivered, List<Lane> lanes) {
+    if (isExport(delivered)
+        && ExportLog.isProven(run.ledger(), delivered.route)
+        && new DriftProblems(run, delivered).isEmpty()) {
+      // Its delivery has compared the file's fingerprint, which covers every record.
+      return;
+    }
     Lane lane = asStored(delivered);
     LaneAudit audit = new LaneAudit(run, lane, lanes);
     Sampling sampling = new Sampling(run, lane);
@@ -125,7 +129,7 @@ final class DriftCheck {
       return Optional.of(new Expectations(run.ledger(), lane));
     }
     BitSet slots = audit.problems.slots();
-    if (lane.holdings.size() > 0 && sampling.takeSample()) {
+    if (lane.holdings.size() > 0 && sampled.add(lane.subscription.id) && sampling.takeSample()) {
       slots.or(sampling.next());
     }
     return slots.isEmpty() && !audit.problems.isEmptied()
@@ -144,11 +148,7 @@ final class DriftCheck {
         : Optional.empty();
   }
 
-  private void confirmRepair(Lane delivered, List<Lane> lanes) {
-    Repair repair = repairs.get(delivered.subscription.id);
-    if (repair == null) {
-      return;
-    }
+  private void confirm(Repair repair, Lane delivered, List<Lane> lanes) {
     Lane lane = asStored(delivered);
     LaneAudit audit = new LaneAudit(run, lane, lanes);
     Expectations expectations =
@@ -159,7 +159,7 @@ final class DriftCheck {
         .ifPresent(
             findings -> {
               audit.record(findings);
-              tally.count(lane.route.name(), Tally.REPAIRED, repair.mended(findings));
+              tally.count(lane, Tally.REPAIRED, repair.mended(findings));
             });
   }
 

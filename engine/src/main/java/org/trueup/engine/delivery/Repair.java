@@ -29,11 +29,15 @@ record Repair(BitSet slots, long head) {
         () -> {
           slots.stream().forEach(ledger.dues(lane.subscription)::resend);
           if (findings.isExport()) {
-            lane.subscription.stale = true;
-            ledger.save(lane.subscription);
+            askToRewrite(ledger, lane);
           }
         });
     return Optional.of(new Repair(slots, lane.feed.head));
+  }
+
+  static void askToRewrite(Ledger ledger, Lane export) {
+    export.subscription.stale = true;
+    ledger.save(export.subscription);
   }
 
   /** Returns whether it was asked of this very version. Unless that is pending, it was written. */

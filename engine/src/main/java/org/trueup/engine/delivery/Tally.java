@@ -30,6 +30,7 @@ final class Tally {
   private final Map<String, Map<String, Long>> notes = new HashMap<>();
   private final Map<List<String>, List<String>> firstKeys = new HashMap<>();
   private final Set<List<String>> givenUp = new HashSet<>();
+  private final Map<List<Object>, Long> counted = new HashMap<>();
   private long total;
   private long progress;
 
@@ -70,11 +71,12 @@ final class Tally {
     }
   }
 
-  /** Counts records that need no naming. */
-  synchronized void count(String target, String what, long records) {
-    if (records > 0) {
-      notes.computeIfAbsent(target, unused -> new TreeMap<>()).merge(what, records, Long::sum);
-    }
+  /** Sets one of a lane's counts, in place of what an earlier attempt found. */
+  synchronized void count(Lane lane, String what, long records) {
+    Long before = counted.put(List.of(lane.subscription.id, what), records);
+    Map<String, Long> counts = notes.computeIfAbsent(lane.route.name(), unused -> new TreeMap<>());
+    counts.merge(what, records - (before == null ? 0 : before), Long::sum);
+    counts.remove(what, 0L);
   }
 
   /** Warns of what a person should know about a target, and returns all its counts. */

@@ -1,5 +1,8 @@
 package org.trueup.engine.operations;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,50 +58,84 @@ public final class Verify {
       throw SyncException.configuration(
           "There is no ledger to compare with yet. Start with: trueup run");
     }
-    Map<String, VerifyReport.Verified> results = new LinkedHashMap<>();
-    try (Ledger ledger = project.openLedger()) {
-      chosen.forEach(
-          (name, routes) -> {
-            if (target.isEmpty() && routes.get(0).verification().off()) {
-              skipped.put(name, "It says 'verify: off'. Name it to compare it all the same.");
-            } else {
-              results.put(name, target(ledger, routes, repair, limit));
-            }
-          });
+    for (String name : List.copyOf(chosen.keySet())) {
+      if (target.isEmpty() && requireNonNull(chosen.get(name)).get(0).verification().off()) {
+        chosen.remove(name);
+        skipped.put(name, "It says 'verify: off'. Name it to compare it all the same.");
+      }
     }
-    return new VerifyReport(results, skipped);
+    try (Ledger ledger = project.openLedger()) {
+      return new VerifyReport(verify(ledger, chosen, repair, limit), skipped);
+    }
   }
 
-  /** Verifies one target. A repair counts only once a second reading has shown it. */
+  /** Verifies one target. */
   public VerifyReport.Verified target(
       Ledger ledger, List<Route> routes, boolean repair, int limit) {
-    Drift found = Drift.NONE;
+    String name = routes.get(0).name();
+    return requireNonNull(verify(ledger, Map.of(name, routes), repair, limit).get(name));
+  }
+
+  /**
+   * All repairs are sent together, since one table's rows may refer to another's. A repair counts
+   * only once a second reading has shown it.
+   */
+  private Map<String, VerifyReport.Verified> verify(
+      Ledger ledger, Map<String, List<Route>> targets, boolean repair, int limit) {
+    Run run = runs.start(ledger, RunOptions.DEFAULT, Run.Purpose.SYNC, "verify");
+    Map<String, VerifyReport.Verified> results = new LinkedHashMap<>();
+    Map<String, Audit> repairing = new LinkedHashMap<>();
+    List<Route> due = new ArrayList<>();
+    targets.forEach(
+        (name, routes) -> {
+          Audit audit = new Audit(run, routes);
+          try {
+            results.put(name, unrepaired(audit.compare(repair, limit), Optional.empty()));
+            if (audit.askedForRepairs()) {
+              repairing.put(name, audit);
+              due.addAll(routes);
+            }
+          } catch (SyncException e) {
+            results.put(name, unrepaired(Drift.NONE, Optional.of(e)));
+          }
+        });
+    Map<String, TargetResult> sent = due.isEmpty() ? Map.of() : send(run, due);
+    repairing.forEach(
+        (name, audit) ->
+            results.put(
+                name,
+                confirmed(
+                    audit,
+                    requireNonNull(results.get(name)).found(),
+                    requireNonNull(sent.get(name)))));
+    return results;
+  }
+
+  private Map<String, TargetResult> send(Run run, List<Route> routes) {
+    Deliveries deliveries = new Deliveries(run, project, routes, feed -> Handoff.ended());
+    deliveries.await();
+    Map<String, TargetResult> sent = deliveries.results();
+    RunsReport.recorded(
+        run.ledger(),
+        new RunReport(run.number(), Map.of(), sent, new ProblemsReport(0, List.of()), List.of()));
+    return sent;
+  }
+
+  private VerifyReport.Verified confirmed(Audit audit, Drift found, TargetResult sent) {
+    if (sent.error().isPresent()) {
+      return unrepaired(found, sent.error());
+    }
     try {
-      Run run = runs.start(ledger, RunOptions.DEFAULT, Run.Purpose.SYNC, "verify");
-      Audit audit = new Audit(run, routes);
-      found = audit.compare(repair, limit);
-      if (!audit.askedForRepairs()) {
-        return new VerifyReport.Verified(found, found.total(), found.ownForms(), Optional.empty());
-      }
-      // The comparison below stands in for the sample that other deliveries end with.
-      Run sending = run.with(run.options(), Run.Purpose.FOLLOW);
-      Deliveries deliveries = new Deliveries(sending, project, routes, feed -> Handoff.ended());
-      deliveries.await();
-      Map<String, TargetResult> sent = deliveries.results();
-      RunsReport.recorded(
-          ledger,
-          new RunReport(run.number(), Map.of(), sent, new ProblemsReport(0, List.of()), List.of()));
-      Optional<SyncException> error =
-          sent.values().stream().flatMap(result -> result.error().stream()).findFirst();
-      if (error.isPresent()) {
-        throw error.get();
-      }
       Drift after = audit.compare(false, 0);
       return new VerifyReport.Verified(
           found, after.total() + audit.unsent(), after.ownForms(), Optional.empty());
     } catch (SyncException e) {
-      return new VerifyReport.Verified(
-          found, found.total(), found.ownForms(), Optional.of(project.secrets().mask(e)));
+      return unrepaired(found, Optional.of(e));
     }
+  }
+
+  private VerifyReport.Verified unrepaired(Drift found, Optional<SyncException> error) {
+    return new VerifyReport.Verified(
+        found, found.total(), found.ownForms(), error.map(project.secrets()::mask));
   }
 }
