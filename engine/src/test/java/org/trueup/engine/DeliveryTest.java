@@ -152,7 +152,7 @@ class DeliveryTest extends World {
     yaml = feed("key: sku") + "targets: { shop: { to: other } }";
     source.beforeRow = line -> crash();
 
-    run(new RunOptions(List.of("shop"), false, false, false, false));
+    run(new RunOptions(List.of("shop"), false, false, false, false).fresh("shop"));
 
     assertThat(otherShop.writes)
         .singleElement()
@@ -162,7 +162,7 @@ class DeliveryTest extends World {
   @Test
   void aRenamedTargetKeepsItsPlace() {
     source.products(0, 3);
-    run(RunOptions.DEFAULT.fresh("shop"));
+    run();
     yaml = yaml.replace("shop:", "store:");
     run();
     assertThat(shop.writes).isEmpty();

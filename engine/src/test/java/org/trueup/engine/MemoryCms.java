@@ -40,6 +40,7 @@ final class MemoryCms implements ItemTarget {
   volatile boolean authorityFails;
   volatile boolean authorityMistyped;
   boolean hasAuthority = true;
+  String address = "cms";
   int batchSize = 3;
   Deletion deletion = Deletion.LEAVES;
   Runnable beforeWrite = () -> {};
@@ -72,7 +73,7 @@ final class MemoryCms implements ItemTarget {
 
   @Override
   public String destination() {
-    return "cms";
+    return address;
   }
 
   @Override

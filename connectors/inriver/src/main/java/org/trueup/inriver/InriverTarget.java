@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.trueup.api.Field;
 import org.trueup.api.ItemTarget;
+import org.trueup.api.ItemWrite;
 import org.trueup.api.ReadBack;
 import org.trueup.api.Settings;
 import org.trueup.api.Shape;
@@ -21,11 +22,13 @@ final class InriverTarget implements ItemTarget {
   private final List<LinkField> links = new ArrayList<>();
   private final Optional<Uploads> uploads;
   private final Abilities abilities;
+  private final String writingSettings;
 
   InriverTarget(Settings settings) {
     api = new Api(settings);
     type = settings.get(Keys.ENTITY);
     spelling = new Spelling(settings);
+    writingSettings = settings.signature(Keys.LANGUAGES, Keys.ZONE, Keys.LINKS);
     settings
         .find(Keys.LINKS)
         .orElse(Map.of())
@@ -59,6 +62,11 @@ final class InriverTarget implements ItemTarget {
   @Override
   public String identity(List<Object> match) {
     return Values.looseName(Values.text(match.get(0)));
+  }
+
+  @Override
+  public Optional<Object> describeUpdate(ItemWrite write) {
+    return Optional.of(writingSettings);
   }
 
   @Override

@@ -146,8 +146,9 @@ public final class CatchUp {
 
   /** A create that the backup still owed has probably been sent, so a delete must follow it. */
   private void expectCreated(Change change) {
+    // A delete carries the last known record.
     Shaper.Shaped shaped = lane.shape(change);
-    if (!change.deleted() && shaped.verdict() == Mapped.Verdict.KEEP && !lane.isRemote()) {
+    if (shaped.verdict() == Mapped.Verdict.KEEP && !lane.isRemote()) {
       lane.attempt(
           change.slot(),
           lane.route.isKeyed() ? lane.shaper().itemOf(lane.shaper().matchOf(shaped.record())) : 0);

@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.trueup.api.FileWatch;
 import org.trueup.api.Finder;
 import org.trueup.api.ItemTarget;
+import org.trueup.api.ItemWrite;
 import org.trueup.api.ReadBack;
 import org.trueup.api.Setting;
 import org.trueup.api.Settings;
@@ -100,6 +101,17 @@ public final class SitecoreTarget implements ItemTarget {
     // A key without a bucket is refused here, before any request.
     naming.folders(match);
     return Naming.folded(naming.name(match));
+  }
+
+  @Override
+  public Optional<Object> describeUpdate(ItemWrite write) {
+    return Optional.of(
+        List.of(
+            settings.find(TargetSettings.LANGUAGE).orElse(""),
+            settings
+                .find(TargetSettings.PUBLISH)
+                .map(publish -> publish.get(TargetSettings.PUBLISH_TO))
+                .orElse(List.of())));
   }
 
   @Override
