@@ -21,6 +21,11 @@ public non-sealed interface KeyedTarget extends Target {
       return 1_000;
     }
 
+    /** Returns what the user should know about the writes so far, though none has failed. */
+    default List<String> notices() {
+      return List.of();
+    }
+
     /** Called after the last batch of a run that went well, even if there was none. */
     default void finish() {}
 

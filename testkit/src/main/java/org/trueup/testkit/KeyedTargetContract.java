@@ -193,6 +193,21 @@ public abstract class KeyedTargetContract {
   }
 
   @Test
+  void itemsMaySwapTheirMatchValuesAndTheSwapMayBeRepeated() throws Exception {
+    sendAll(PRODUCTS, CREATE, List.of(LAMP, DESK));
+    List<Map<String, @Nullable Object>> swapped =
+        List.of(product("B2", "Lamp", "1.5"), product("A1", "Desk", "20"));
+    List<Write> swap =
+        List.of(
+            write(UPDATE, swapped.get(0)).formerly(matches("A1")),
+            write(UPDATE, swapped.get(1)).formerly(matches("B2")));
+    for (int i = 0; i < 2; i++) {
+      send(PRODUCTS, swap);
+      assertStored(PRODUCTS, swapped);
+    }
+  }
+
+  @Test
   void aDeleteAlsoRemovesFormerMatches() throws Exception {
     sendAll(PRODUCTS, CREATE, List.of(product("OLD", "Lamp", "1"), DESK));
     send(PRODUCTS, List.of(write(DELETE, LAMP).formerly(matches("OLD"))));

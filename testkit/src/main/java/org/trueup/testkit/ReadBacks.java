@@ -23,6 +23,13 @@ final class ReadBacks {
       assertThat(Samples.spelled(Samples.PRODUCTS, found))
           .containsExactlyInAnyOrderElementsOf(
               Samples.spelled(Samples.PRODUCTS, products.stream().map(listing::expected).toList()));
+      assertThat(listing.isEmpty()).isEqualTo(products.isEmpty());
+      List<Map<String, @Nullable Object>> some = products.subList(0, products.size() / 2);
+      found.clear();
+      listing.forEachOf(some, found::add);
+      assertThat(Samples.spelled(Samples.PRODUCTS, found))
+          .containsAll(
+              Samples.spelled(Samples.PRODUCTS, some.stream().map(listing::expected).toList()));
     }
   }
 }

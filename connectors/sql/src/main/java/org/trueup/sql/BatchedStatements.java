@@ -51,20 +51,22 @@ final class BatchedStatements implements Statements {
   }
 
   @Override
-  public void update(List<Update> updates, BitSet positions) throws SQLException {
+  public void update(List<RowChange> updates, BitSet positions) throws SQLException {
     // A null that leaves its column alone is left out, so rows are grouped by what they write.
-    Map<BitSet, List<Update>> groups = new LinkedHashMap<>();
-    for (Update update : updates) {
+    Map<BitSet, List<RowChange>> groups = new LinkedHashMap<>();
+    for (RowChange update : updates) {
       BitSet written = new BitSet();
-      positions.stream().filter(i -> layout.overwrites(i, update.row()[i])).forEach(written::set);
+      positions.stream()
+          .filter(i -> layout.overwrites(i, update.newValues()[i]))
+          .forEach(written::set);
       groups.computeIfAbsent(written, unused -> new ArrayList<>()).add(update);
     }
-    for (Map.Entry<BitSet, List<Update>> group : groups.entrySet()) {
+    for (Map.Entry<BitSet, List<RowChange>> group : groups.entrySet()) {
       updateAlike(group.getValue(), group.getKey().stream().toArray());
     }
   }
 
-  private void updateAlike(List<Update> updates, int[] positions) throws SQLException {
+  private void updateAlike(List<RowChange> updates, int[] positions) throws SQLException {
     List<Column> columns = IntStream.of(positions).mapToObj(layout.columns::get).toList();
     try (PreparedStatement statement =
         prepare(
@@ -75,11 +77,11 @@ final class BatchedStatements implements Statements {
                 + " SET "
                 + dialect.equalToMarks(columns, ", ")
                 + whereLocated)) {
-      for (Update update : updates) {
+      for (RowChange update : updates) {
         for (int i = 0; i < positions.length; i++) {
-          dialect.bind(statement, i + 1, columns.get(i).kind(), update.row()[positions[i]]);
+          dialect.bind(statement, i + 1, columns.get(i).kind(), update.newValues()[positions[i]]);
         }
-        dialect.bind(statement, positions.length + 1, locator, update.locator());
+        dialect.bind(statement, positions.length + 1, locator, update.row());
         statement.addBatch();
       }
       execute(statement);
@@ -92,6 +94,26 @@ final class BatchedStatements implements Statements {
         prepare("DELETE FROM " + table.quotedName() + whereLocated)) {
       for (List<Object> values : locators) {
         dialect.bind(statement, 1, locator, values);
+        statement.addBatch();
+      }
+      execute(statement);
+    }
+  }
+
+  /** Sets one column, whether or not a field goes to it, in rows that some columns find. */
+  void assign(Column column, List<Column> by, Map<List<Object>, @Nullable Object> values)
+      throws SQLException {
+    String sql =
+        "UPDATE%s %s SET %s = ? WHERE %s"
+            .formatted(
+                dialect.onClash(table.table()),
+                table.quotedName(),
+                dialect.quote(column.name()),
+                dialect.equalToMarks(by, " AND "));
+    try (PreparedStatement statement = prepare(sql)) {
+      for (Map.Entry<List<Object>, @Nullable Object> row : values.entrySet()) {
+        dialect.bind(statement, 1, column.kind(), row.getValue());
+        dialect.bind(statement, 2, by, row.getKey());
         statement.addBatch();
       }
       execute(statement);

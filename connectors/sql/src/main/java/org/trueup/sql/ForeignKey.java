@@ -51,6 +51,10 @@ record ForeignKey(
     return List.copyOf(keys.values());
   }
 
+  boolean acts() {
+    return onDelete != Action.REFUSE || onUpdate != Action.REFUSE;
+  }
+
   private ForeignKey followedBy(ForeignKey next) {
     return new ForeignKey(
         child,

@@ -28,11 +28,25 @@ final class Item {
   /** The rows that the last look-up found, the one under the present key first. */
   final List<Found> found = new ArrayList<>(1);
 
+  /** The item whose row stands under this one's key, and must move away first. */
+  @Nullable Item displaces;
+
   Outcome outcome = Outcome.CONFIRMED;
 
-  private final boolean creates;
+  /** Whether its transaction has committed. */
+  boolean done;
+
+  /** Whether it was refused for a clash with another row, which a fresh look may settle. */
+  boolean clashed;
+
+  /** The feed's key, for messages. */
+  final String name;
+
+  /** Whether it was never sent, so that no row can be its own yet. */
+  final boolean creates;
 
   Item(Write write, Layout layout) {
+    name = write.key();
     creates = write.kind() == Write.Kind.CREATE;
     if (write.kind() == Write.Kind.DELETE) {
       row = null;
@@ -40,7 +54,7 @@ final class Item {
     } else {
       row = new Object[layout.columns.size()];
       Optional<Flaw> flaw = layout.convert(write.record(), row);
-      key = flaw.isPresent() ? null : layout.keyOf(row);
+      key = flaw.isPresent() ? layout.keyOf(write.record()).orElse(null) : layout.keyOf(row);
       if (flaw.isPresent()) {
         outcome = new Outcome.Refused(flaw.get());
       }
@@ -57,6 +71,26 @@ final class Item {
 
   boolean refused() {
     return outcome instanceof Outcome.Refused;
+  }
+
+  static List<Item> unrefused(List<Item> items) {
+    return items.stream().filter(item -> !item.refused()).toList();
+  }
+
+  /** Returns whether the item writes a row that it found, rather than deleting it. */
+  boolean keeps(Found one) {
+    return row != null && found.get(0).equals(one);
+  }
+
+  void refuse(Flaw why, boolean clash) {
+    outcome = new Outcome.Refused(why);
+    clashed = clash;
+  }
+
+  /** Takes back a refusal, for another try. */
+  void reopen() {
+    outcome = Outcome.CONFIRMED;
+    clashed = false;
   }
 
   void refuseKey(Layout layout, String reason) {

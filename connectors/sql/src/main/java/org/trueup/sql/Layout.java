@@ -1,6 +1,7 @@
 package org.trueup.sql;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -136,6 +137,28 @@ final class Layout {
           case UNLESS_NULL -> value != null;
           case ON_CREATE -> false;
         };
+  }
+
+  /** Returns the positions of the fields that go to some columns. */
+  BitSet positionsOf(List<Column> some) {
+    BitSet positions = new BitSet();
+    some.stream().mapToInt(this::positionOf).filter(at -> at >= 0).forEach(positions::set);
+    return positions;
+  }
+
+  /** Returns the position of the field that goes to a column, or -1. */
+  int positionOf(Column column) {
+    for (int i = 0; i < columnArray.length; i++) {
+      if (columnArray[i].name().equals(column.name())) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Returns whether a field, other than the key, shows which record a row was written for. */
+  boolean tellsRowsApart(int position) {
+    return !inKey[position] && fields.get(position).written() != Field.Written.WITH_CHANGE;
   }
 
   boolean keepsOnNull(int position) {

@@ -24,7 +24,7 @@ final class MariaDb extends TargetDialect {
   private static final int KEY_BYTES = 3_072;
   private static final String END_TURN = "SET @locks = RELEASE_ALL_LOCKS(), wait_timeout = DEFAULT";
   private static final String IN_SCHEMA = "_schema = COALESCE(?, DATABASE()) AND ";
-  private static final String OF_TABLE = " WHERE table" + IN_SCHEMA + "table_name = ?";
+  static final String OF_TABLE = " WHERE table" + IN_SCHEMA + "table_name = ?";
   private static final Pattern MEMBER = Pattern.compile("'((?:[^']|'')*+)'");
 
   @Override
@@ -96,6 +96,8 @@ final class MariaDb extends TargetDialect {
       case 1048, 4025, 1364, 1118, 1265, 1366, 1267, 1270, 1271, 1643, 1644 -> Trouble.BAD_ROW;
       // A table that cannot be made as it is.
       case 1005, 1117 -> Trouble.CONFIGURATION;
+      // InnoDB follows a cascade through 15 rows at most.
+      case 1296 -> message(e).contains("FOREIGN KEY") ? Trouble.CONFLICT : Trouble.FAILED;
       default -> super.classify(e);
     };
   }
@@ -297,6 +299,11 @@ final class MariaDb extends TargetDialect {
   @Override
   KeyCatalog keys() {
     return new MariaDbKeys();
+  }
+
+  @Override
+  List<Sequence> sequences(Session session, Table table) throws SQLException {
+    return MariaDbSequence.of(session, table.name());
   }
 
   @Override

@@ -123,7 +123,7 @@ final class Postgres extends TargetDialect {
     return switch (Objects.requireNonNullElse(e.getSQLState(), "")) {
       case "53300", "55P03", "55006" -> Trouble.UNAVAILABLE;
       case "08004", "42501", "" -> Trouble.FAILED;
-      case "23502", "23514", "54000" -> Trouble.BAD_ROW;
+      case "23502", "23514", "428C9", "54000" -> Trouble.BAD_ROW;
       case "22023" ->
           e instanceof PSQLException error && error.getServerErrorMessage() == null
               ? Trouble.CONFIGURATION
@@ -293,6 +293,11 @@ final class Postgres extends TargetDialect {
   }
 
   @Override
+  List<Sequence> sequences(Session session, Table table) throws SQLException {
+    return PostgresSequence.of(session, quote(table.name()));
+  }
+
+  @Override
   boolean hasSchema(Session session, TableName table) throws SQLException {
     return !session
         .texts(
@@ -351,7 +356,8 @@ final class Postgres extends TargetDialect {
   }
 
   @Override
-  KeyedTarget.Writer writer(TableAccess table, boolean justMade) {
-    return new PostgresWriter(table, justMade);
+  KeyedTarget.Writer writer(TableAccess table, Neighbours neighbours, boolean justMade)
+      throws SQLException {
+    return new PostgresWriter(table, neighbours, justMade);
   }
 }

@@ -41,6 +41,9 @@ final class PostgresStatements implements Statements {
       List<List<Object>> keys,
       Session.Visitor visitor)
       throws SQLException {
+    if (keys.isEmpty()) {
+      return;
+    }
     String among =
         "(%s) IN (SELECT %s FROM %s)".formatted(dialect.quote(key), casts(key), arrays(key.size()));
     try (PreparedStatement statement = prepare(session, query.apply(among), key, keys)) {
@@ -70,7 +73,7 @@ final class PostgresStatements implements Statements {
   }
 
   @Override
-  public void update(List<Update> updates, BitSet positions) throws SQLException {
+  public void update(List<RowChange> updates, BitSet positions) throws SQLException {
     int[] written = positions.stream().toArray();
     List<Column> columns = new ArrayList<>(layout.key);
     StringJoiner assignments = new StringJoiner(", ");
@@ -85,10 +88,10 @@ final class PostgresStatements implements Statements {
       columns.add(column);
     }
     List<List<@Nullable Object>> rows = new ArrayList<>(updates.size());
-    for (Update update : updates) {
-      List<@Nullable Object> row = new ArrayList<>(update.locator());
+    for (RowChange update : updates) {
+      List<@Nullable Object> row = new ArrayList<>(update.row());
       for (int position : written) {
-        row.add(update.row()[position]);
+        row.add(update.newValues()[position]);
       }
       rows.add(row);
     }

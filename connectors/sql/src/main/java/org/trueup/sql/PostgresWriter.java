@@ -1,6 +1,7 @@
 package org.trueup.sql;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -35,11 +36,11 @@ final class PostgresWriter implements KeyedTarget.Writer {
 
   private boolean written;
 
-  PostgresWriter(TableAccess table, boolean justMade) {
+  PostgresWriter(TableAccess table, Neighbours neighbours, boolean justMade) throws SQLException {
     this.table = table;
     layout = table.layout();
     statements = new PostgresStatements(table);
-    careful = new TableWriter(table, statements);
+    careful = new TableWriter(table, statements, neighbours);
     List<String> key = layout.key.stream().map(Column::name).toList();
     stopsDuplicates = justMade || table.table().uniqueKeys().stream().anyMatch(key::containsAll);
     if (justMade) {
@@ -59,15 +60,28 @@ final class PostgresWriter implements KeyedTarget.Writer {
         Outcome[] outcomes = new Outcome[batch.size()];
         takeTurn();
         if (!careful.hasUntidyKeys()
-            && table.attempt(() -> statements.insert(new NewRows(batch, outcomes))).isEmpty()) {
+            && table.attempt(() -> insert(new NewRows(batch, outcomes))).isEmpty()) {
           return List.of(outcomes);
         }
+        // The batch may hold nothing for the other writer to commit, which would keep the turn.
+        table.dialect().rollBack(table.session());
       }
     } catch (SQLException e) {
       throw table.failure(e);
     }
     finish();
     return careful.write(batch);
+  }
+
+  private void insert(Iterator<@Nullable Object[]> rows) throws SQLException {
+    if (!careful.sequences().exist()) {
+      statements.insert(rows);
+      return;
+    }
+    List<@Nullable Object[]> all = new ArrayList<>();
+    rows.forEachRemaining(all::add);
+    statements.insert(all.iterator());
+    careful.sequences().advancePast(all);
   }
 
   /**
@@ -132,6 +146,11 @@ final class PostgresWriter implements KeyedTarget.Writer {
     } catch (SQLException e) {
       throw table.failure(e);
     }
+  }
+
+  @Override
+  public List<String> notices() {
+    return careful.notices();
   }
 
   @Override

@@ -74,7 +74,9 @@ final class RowFinder {
         while (rows.next()) {
           List<Object> stored = stored(rows, layout.key, positions);
           if (stored != null && !layout.convertKey(stored).orElse(stored).equals(stored)) {
-            untidy.computeIfAbsent(identity(stored), unused -> new ArrayList<>()).add(stored);
+            untidy
+                .computeIfAbsent(table.identityOf(stored), unused -> new ArrayList<>())
+                .add(stored);
           }
         }
       }
@@ -85,13 +87,18 @@ final class RowFinder {
   /** Returns the identity of a row whose columns are the layout's, or null if it has no key. */
   @Nullable String identityOf(ResultSet row) throws SQLException {
     List<Object> key = stored(row, layout.columns, layout.keyPositions);
-    return key == null ? null : identity(key);
+    return key == null ? null : table.identityOf(key);
   }
 
-  /** Fills in what each item found, and refuses those whose row is in doubt. */
-  void find(List<Item> items, Map<String, Item> owners) throws SQLException {
+  /**
+   * Fills in every row that stands under one of an item's keys, and refuses the items whose row is
+   * in doubt.
+   *
+   * @param taken the identities of keys that other items have written, which are no former keys now
+   */
+  void find(List<Item> items, Set<String> taken) throws SQLException {
     Map<String, List<List<Object>>> untidy = untidyKeys();
-    Map<String, Item> wanted = new HashMap<>();
+    Map<String, List<Item>> wanted = new HashMap<>();
     Set<List<Object>> keys = new LinkedHashSet<>();
     for (Item item : items) {
       item.found.clear();
@@ -101,8 +108,11 @@ final class RowFinder {
       }
       for (List<Object> key : own) {
         String identity = layout.identity(key);
-        if (item.equals(owners.get(identity))) {
-          wanted.put(identity, item);
+        if (!taken.contains(identity)) {
+          List<Item> claimants = wanted.computeIfAbsent(identity, unused -> new ArrayList<>(1));
+          if (!claimants.contains(item)) {
+            claimants.add(item);
+          }
           keys.add(key);
           keys.addAll(untidy.getOrDefault(identity, List.of()));
         }
@@ -115,18 +125,21 @@ final class RowFinder {
         row -> {
           List<Object> locator = stored(row, selected, locatorPositions);
           if (locator != null) {
-            String identity = identity(locator.subList(0, layout.key.size()));
-            Item item = wanted.get(identity);
-            if (item == null) {
+            String identity = table.identityOf(locator.subList(0, layout.key.size()));
+            List<Item> claimants = wanted.getOrDefault(identity, List.of());
+            if (claimants.isEmpty()) {
               strangers.add(identity);
-            } else {
+            }
+            for (Item item : claimants) {
               add(item, new Item.Found(identity, locator, differences(row, item)));
             }
           }
         });
     if (!strangers.isEmpty()) {
       refuseLookalikes(
-          items.stream().filter(item -> item.found.isEmpty() && item.key != null).toList());
+          items.stream()
+              .filter(item -> item.found.isEmpty() && item.key != null && !item.refused())
+              .toList());
     }
   }
 
@@ -137,11 +150,10 @@ final class RowFinder {
         return;
       } else if (other.identity().equals(found.identity())) {
         item.refuseKey(layout, "more than one row of the table has this key. Remove all but one.");
+        return;
       }
     }
-    if (!item.refused()) {
-      item.found.add(found.identity().equals(item.identity) ? 0 : item.found.size(), found);
-    }
+    item.found.add(found.identity().equals(item.identity) ? 0 : item.found.size(), found);
   }
 
   /** Refuses the items whose key the database confuses with another, as with a1 and A1. */
@@ -172,7 +184,7 @@ final class RowFinder {
   private BitSet differences(ResultSet stored, Item item) throws SQLException {
     BitSet differences = new BitSet();
     @Nullable Object[] row = item.row;
-    for (int i = 0; row != null && i < row.length; i++) {
+    for (int i = 0; row != null && !item.refused() && i < row.length; i++) {
       if (layout.overwrites(i, row[i]) && !holds(stored, i, row[i])) {
         differences.set(i);
       }
@@ -188,10 +200,6 @@ final class RowFinder {
     } catch (BadValueException e) {
       return false;
     }
-  }
-
-  private String identity(List<Object> stored) {
-    return layout.identity(layout.convertKey(stored).orElse(stored));
   }
 
   /** Reads values so that they find their row again. Returns null if one is NULL. */

@@ -366,6 +366,11 @@ final class SqlServer extends TargetDialect {
     return "CAST(" + quotedColumn + " AS nvarchar(4000))" + EXACT + " LIKE N'%[^!-~]%'";
   }
 
+  @Override
+  String lockingQuery(String columns, String table, String condition) {
+    return plainQuery(columns, table + " WITH (XLOCK, ROWLOCK)", condition);
+  }
+
   // SQL Server has no IN for several columns.
   @Override
   String hasKeyAmong(List<Column> key, int count) {

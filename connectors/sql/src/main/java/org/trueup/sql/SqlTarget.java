@@ -52,7 +52,7 @@ final class SqlTarget implements RelationalTarget {
     return look().isEmpty();
   }
 
-  private TableAddress address() {
+  TableAddress address() {
     return new TableAddress(database, dialect, name);
   }
 
@@ -138,13 +138,13 @@ final class SqlTarget implements RelationalTarget {
       plan(Optional.empty(), shape);
     }
     try {
-      return database.connect(Database.Use.WRITE).handTo(session -> open(session, shape));
+      return database.connect(Database.Use.WRITE).handTo(session -> open(session, shape, live));
     } catch (SQLException e) {
       throw database.failure("open the table " + name, e);
     }
   }
 
-  private Writer open(Session session, Shape shape) throws SQLException {
+  private Writer open(Session session, Shape shape, List<LiveRows> live) throws SQLException {
     dialect.begin(session, name);
     Optional<Table> before = dialect.inspect(session, name);
     ColumnPlan plan = plan(before, shape);
@@ -170,8 +170,10 @@ final class SqlTarget implements RelationalTarget {
         (lacking.isEmpty() ? before : dialect.inspect(session, name))
             .orElseThrow(() -> new SQLException("it was made, but this user cannot see it"));
     TableAccess access = TableAccess.of(database, dialect, session, table, plan);
+    Writer writer =
+        dialect.writer(access, new Neighbours(destination(), shape, live), before.isEmpty());
     dialect.commit(session);
-    return dialect.writer(access, before.isEmpty());
+    return writer;
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.trueup.sql;
 
 import java.math.BigDecimal;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -153,10 +154,27 @@ final class Sqlite extends TargetDialect {
   }
 
   @Override
+  @Nullable Object readExactly(ResultSet row, int column, ColumnKind kind) throws SQLException {
+    return row.getObject(column) instanceof byte[] bytes
+        ? ByteBuffer.wrap(bytes)
+        : read(row, column, ColumnKind.SQLITE_UNTYPED);
+  }
+
+  // A writer has the whole file to itself.
+  @Override
+  String lockingQuery(String columns, String table, String condition) {
+    return plainQuery(columns, table, condition);
+  }
+
+  @Override
   void bind(PreparedStatement statement, int at, ColumnKind kind, @Nullable Object value)
       throws SQLException {
     if (value == null || value instanceof Long || value instanceof Boolean) {
       statement.setObject(at, value);
+    } else if (value instanceof ByteBuffer blob) {
+      byte[] bytes = new byte[blob.remaining()];
+      blob.duplicate().get(bytes);
+      statement.setBytes(at, bytes);
     } else if (value instanceof BigDecimal number) {
       if (number.scale() <= 0 && number.toBigInteger().bitLength() < Long.SIZE) {
         statement.setLong(at, number.longValue());
@@ -192,10 +210,6 @@ final class Sqlite extends TargetDialect {
                 column(row.getString(1), row.getString(2), !row.getBoolean(3), row.getInt(4) > 0),
             name.name(),
             schema);
-    List<Column> rowId =
-        NO_ROWID.matcher(definition).find()
-            ? List.of()
-            : List.of(column("_rowid_", "INTEGER", false, true));
     Set<Table.Trait> traits =
         Table.traits(
             Map.of(
@@ -206,7 +220,20 @@ final class Sqlite extends TargetDialect {
             "SELECT name FROM pragma_table_xinfo(?, ?) WHERE pk > 0 ORDER BY pk",
             name.name(),
             schema);
+    List<Column> rowId =
+        NO_ROWID.matcher(definition).find() ? List.of() : List.of(rowId(columns, primaryKey));
     return Optional.of(new Table(name, columns, rowId, primaryKey, List.of(), traits));
+  }
+
+  /** An integer primary key is the row id, which changes when that column is written. */
+  private static Column rowId(List<Column> columns, List<String> primaryKey) {
+    return columns.stream()
+        .filter(
+            column ->
+                primaryKey.equals(List.of(column.name()))
+                    && column.type().equalsIgnoreCase("INTEGER"))
+        .findFirst()
+        .orElse(column("_rowid_", "INTEGER", false, true));
   }
 
   private static Column column(String name, String type, boolean nullable, boolean generated) {

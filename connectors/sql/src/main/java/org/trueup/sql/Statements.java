@@ -8,14 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The three changes made to a table, each for many rows at once. */
 interface Statements {
-  /** A row to update: the values of its {@link TableAccess#locator}, and what it should hold. */
-  @SuppressWarnings("ArrayRecordComponent")
-  record Update(List<Object> locator, @Nullable Object[] row) {}
-
   void insert(Iterator<@Nullable Object[]> rows) throws SQLException;
 
   /** Writes the fields at these positions. */
-  void update(List<Update> updates, BitSet positions) throws SQLException;
+  void update(List<RowChange> updates, BitSet positions) throws SQLException;
 
   void delete(List<List<Object>> locators) throws SQLException;
 
@@ -26,7 +22,7 @@ interface Statements {
           actual < expected
               ? "the database skipped the row without an error, as a trigger or policy can make it do"
               : "the database takes another row's key to be the same",
-          "23000");
+          Trouble.CONFLICT_STATE);
     }
   }
 }

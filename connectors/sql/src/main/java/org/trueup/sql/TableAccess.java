@@ -1,6 +1,8 @@
 package org.trueup.sql;
 
 import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,8 +30,42 @@ record TableAccess(
   /** Visits the rows that the database takes to have one of these keys. */
   void select(List<Column> columns, List<List<Object>> keys, Session.Visitor visitor)
       throws SQLException {
-    String head = "SELECT " + dialect.quote(columns) + " FROM " + quotedName() + " WHERE ";
-    dialect.selectAmong(session, among -> head + among, layout.key, keys, visitor);
+    select(columns, layout.key, keys, visitor);
+  }
+
+  /** Visits the rows that have one of some values in other columns. */
+  void select(
+      List<Column> columns, List<Column> by, List<List<Object>> values, Session.Visitor visitor)
+      throws SQLException {
+    dialect.selectAmong(
+        session,
+        among -> TargetDialect.plainQuery(dialect.quote(columns), quotedName(), among),
+        by,
+        values,
+        visitor);
+  }
+
+  /** Locks the rows that some locators find, and returns some of their columns by locator. */
+  Map<List<Object>, StoredRow> lock(List<Column> columns, Collection<List<Object>> locators)
+      throws SQLException {
+    List<Column> locator = locator();
+    List<Column> all = Stream.concat(locator.stream(), columns.stream()).distinct().toList();
+    Map<List<Object>, StoredRow> rows = new HashMap<>();
+    dialect.selectAmong(
+        session,
+        among -> dialect.lockingQuery(dialect.quote(all), quotedName(), among),
+        layout.key,
+        locators.stream().map(one -> one.subList(0, layout.key.size())).distinct().toList(),
+        result -> {
+          StoredRow row = StoredRow.read(dialect, result, 1, all);
+          row.key(locator).ifPresent(key -> rows.put(key, row));
+        });
+    return rows;
+  }
+
+  /** Returns the identity of a key as the table holds it, which may be untidy. */
+  String identityOf(List<Object> stored) {
+    return layout.identity(layout.convertKey(stored).orElse(stored));
   }
 
   boolean isEmpty() throws SQLException {

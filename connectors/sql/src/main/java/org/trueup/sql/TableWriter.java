@@ -2,34 +2,39 @@ package org.trueup.sql;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.trueup.api.Flaw;
+import java.util.Set;
 import org.trueup.api.KeyedTarget;
 import org.trueup.api.Outcome;
 import org.trueup.api.Write;
 
 /**
  * Writes a batch in one transaction: finds its rows, then deletes, updates and inserts. If a row
- * breaks that, the batch is split until the row stands alone.
+ * breaks that, {@link Isolation} takes over.
  */
 final class TableWriter implements KeyedTarget.Writer {
   private static final int BATCH_SIZE = 10_000;
-  private static final int PARTS = 10;
+  private static final int MOST_ROUNDS = 4;
 
   private final TableAccess table;
-  private final Statements statements;
   private final RowFinder finder;
+  private final References references;
+  private final RowOwners owners;
+  private final Sequences sequences;
+  private final RowChanger changer;
   private boolean lastFoundRows;
 
-  TableWriter(TableAccess table, Statements statements) {
+  /** Reads the table's foreign keys and sequences, within the transaction that opens it. */
+  TableWriter(TableAccess table, Statements statements, Neighbours neighbours) throws SQLException {
     this.table = table;
-    this.statements = statements;
     finder = new RowFinder(table);
+    LiveTables live = new LiveTables(table, neighbours.live());
+    references = new References(table, live.schemas());
+    owners = new RowOwners(table, references, live, neighbours::isRival);
+    sequences = new Sequences(table);
+    changer = new RowChanger(table, statements, references, live, sequences);
   }
 
   /** Returns whether the last batch met rows that were there already. */
@@ -41,16 +46,16 @@ final class TableWriter implements KeyedTarget.Writer {
     return !finder.untidyKeys().isEmpty();
   }
 
+  Sequences sequences() {
+    return sequences;
+  }
+
   @Override
   public List<Outcome> write(List<Write> batch) {
     List<Item> items = batch.stream().map(write -> new Item(write, table.layout())).toList();
-    Map<String, Item> owners = owners(items);
+    changer.startBatch(items);
     try {
-      List<Item> conflicts = new ArrayList<>();
-      findAndApply(unrefused(items), owners, conflicts);
-      // The row in the way may have moved later in the batch, or be another process's copy.
-      conflicts.forEach(item -> item.outcome = Outcome.CONFIRMED);
-      findAndApply(conflicts, owners, new ArrayList<>());
+      writeInRounds(withoutRepeatedKeys(items));
     } catch (SQLException e) {
       throw table.failure(e);
     }
@@ -58,104 +63,89 @@ final class TableWriter implements KeyedTarget.Writer {
     return items.stream().map(Item::answer).toList();
   }
 
-  /** Gives each key to one item. A former key yields to an item whose present key it is. */
-  private Map<String, Item> owners(List<Item> items) {
-    Map<String, Item> owners = new HashMap<>();
+  /** A refused item that was to move stays in the list, since its row is still its own. */
+  private List<Item> withoutRepeatedKeys(List<Item> items) {
+    Set<String> seen = new HashSet<>();
+    List<Item> distinct = new ArrayList<>(items.size());
     for (Item item : items) {
-      if (item.key != null && owners.putIfAbsent(item.identity, item) != null) {
+      if (item.key != null && !item.refused() && !seen.add(item.identity)) {
         item.refuseKey(table.layout(), "in this table it is the same key as another record's");
       }
+      if (!item.refused() || !item.formerKeys.isEmpty()) {
+        distinct.add(item);
+      }
     }
-    for (Item item : unrefused(items)) {
-      item.formerKeys.forEach(former -> owners.putIfAbsent(table.layout().identity(former), item));
-    }
-    return owners;
+    return distinct;
   }
 
-  private void findAndApply(List<Item> items, Map<String, Item> owners, List<Item> conflicts)
-      throws SQLException {
-    if (items.isEmpty()) {
-      return;
+  /** The row in an item's way may have moved later in the batch, or be another process's copy. */
+  private void writeInRounds(List<Item> items) throws SQLException {
+    List<Item> open = items;
+    Set<String> taken = new HashSet<>();
+    for (int round = 1; ; round++) {
+      open = findAndWrite(open, taken);
+      List<Item> left = open.stream().filter(item -> !item.done).toList();
+      boolean stuck = round > 1 && left.size() == open.size();
+      if (round == MOST_ROUNDS || stuck || left.stream().noneMatch(item -> item.clashed)) {
+        return;
+      }
+      open.stream()
+          .filter(item -> item.done && item.row != null)
+          .forEach(item -> taken.add(item.identity));
+      left.stream().filter(item -> item.clashed).forEach(Item::reopen);
+      open = left;
+    }
+  }
+
+  /** Returns the items, without any whose key the database rejects. */
+  private List<Item> findAndWrite(List<Item> items, Set<String> taken) throws SQLException {
+    if (items.stream().allMatch(Item::refused)) {
+      return items;
     }
     boolean[] lookedUp = {false};
     Optional<SQLException> error =
         table.attempt(
             () -> {
-              finder.find(items, owners);
+              finder.find(items, taken);
+              owners.protect(items);
+              RowAssignment.settle(items, table.layout());
               lookedUp[0] = true;
-              apply(unrefused(items));
+              changer.write(Item.unrefused(items), List.of(), Placeholders.Style.NULL);
             });
-    if (error.isPresent() && lookedUp[0]) {
-      isolate(unrefused(items), error.get(), conflicts);
-    } else if (error.isPresent() && items.size() == 1) {
-      // The database rejects the key itself, so there is no such row to delete either.
-      if (items.get(0).row != null) {
-        items.get(0).refuseKey(table.layout(), table.database().reason(error.get()));
+    if (error.isEmpty()) {
+      items.forEach(item -> item.done = !item.refused());
+    } else if (lookedUp[0]) {
+      new Isolation(table, changer).write(Item.unrefused(items), references, error.get());
+    } else {
+      List<Item> acceptable = withoutRejectedKeys(items, taken);
+      if (acceptable.size() == items.size()) {
+        throw error.get();
       }
-    } else if (error.isPresent()) {
-      for (List<Item> part : split(items)) {
-        findAndApply(unrefused(part), owners, conflicts);
-      }
+      return findAndWrite(acceptable, taken);
     }
+    return items;
   }
 
-  /** Each part commits alone, since deferred constraints and triggers can get past a savepoint. */
-  private void isolate(List<Item> items, SQLException error, List<Item> conflicts)
-      throws SQLException {
-    if (items.size() == 1) {
-      items.get(0).outcome = new Outcome.Refused(Flaw.ofRecord(table.refusal(error)));
-      if (table.dialect().classify(error) == Trouble.CONFLICT) {
-        conflicts.add(items.get(0));
-      }
-      return;
+  private List<Item> withoutRejectedKeys(List<Item> items, Set<String> taken) throws SQLException {
+    Optional<SQLException> error = table.attempt(() -> finder.find(items, taken));
+    if (error.isEmpty()) {
+      return items;
     }
-    for (List<Item> part : split(items)) {
-      Optional<SQLException> again = table.attempt(() -> apply(part));
-      if (again.isPresent()) {
-        isolate(part, again.get(), conflicts);
+    List<Item> acceptable = new ArrayList<>();
+    if (items.size() > 1) {
+      for (List<Item> part : Isolation.split(items)) {
+        acceptable.addAll(withoutRejectedKeys(part, taken));
       }
+    } else if (items.get(0).row != null) {
+      // A delete is confirmed instead, since no row can have such a key.
+      items.get(0).refuseKey(table.layout(), table.database().reason(error.get()));
     }
+    return acceptable;
   }
 
-  private void apply(List<Item> items) throws SQLException {
-    List<List<Object>> deletes = new ArrayList<>();
-    List<Statements.Update> updates = new ArrayList<>();
-    List<@Nullable Object[]> inserts = new ArrayList<>();
-    BitSet changed = new BitSet();
-    for (Item item : items) {
-      @Nullable Object[] row = item.row;
-      for (int i = row == null ? 0 : 1; i < item.found.size(); i++) {
-        deletes.add(item.found.get(i).locator());
-      }
-      if (row != null && item.found.isEmpty()) {
-        inserts.add(row);
-      } else if (row != null && !item.found.get(0).differences().isEmpty()) {
-        updates.add(new Statements.Update(item.found.get(0).locator(), row));
-        changed.or(item.found.get(0).differences());
-      }
-    }
-    if (!deletes.isEmpty()) {
-      statements.delete(deletes);
-    }
-    if (!updates.isEmpty()) {
-      statements.update(updates, changed);
-    }
-    if (!inserts.isEmpty()) {
-      statements.insert(inserts.iterator());
-    }
-  }
-
-  private static List<Item> unrefused(List<Item> items) {
-    return items.stream().filter(item -> !item.refused()).toList();
-  }
-
-  private static List<List<Item>> split(List<Item> items) {
-    List<List<Item>> parts = new ArrayList<>();
-    int size = (items.size() + PARTS - 1) / PARTS;
-    for (int start = 0; start < items.size(); start += size) {
-      parts.add(items.subList(start, Math.min(items.size(), start + size)));
-    }
-    return parts;
+  @Override
+  public List<String> notices() {
+    return sequences.notices();
   }
 
   @Override

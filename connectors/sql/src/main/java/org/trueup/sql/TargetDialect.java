@@ -1,6 +1,7 @@
 package org.trueup.sql;
 
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -111,6 +112,25 @@ abstract class TargetDialect extends Dialect {
     return first + columns.size();
   }
 
+  /** Reads a cell so that binding it finds its row again. */
+  @Nullable Object readExactly(ResultSet row, int column, ColumnKind kind) throws SQLException {
+    return read(row, column, kind);
+  }
+
+  /** Returns a query that keeps others from referring to its rows until the transaction ends. */
+  String lockingQuery(String columns, String table, String condition) {
+    return plainQuery(columns, table, condition) + " FOR UPDATE";
+  }
+
+  static String plainQuery(String columns, String table, String condition) {
+    return "SELECT " + columns + " FROM " + table + " WHERE " + condition;
+  }
+
+  /** Returns the sequences that number some of a table's columns, and do not follow its writes. */
+  List<Sequence> sequences(Session session, Table table) throws SQLException {
+    return List.of();
+  }
+
   /** Returns a value as the database gives it back, for a column that respells its values. */
   @Nullable Object respell(Session session, Column column, Object value) throws SQLException {
     return value;
@@ -131,9 +151,10 @@ abstract class TargetDialect extends Dialect {
     return "";
   }
 
-  /** Starts writing. Takes whether this very session made the table. */
-  KeyedTarget.Writer writer(TableAccess table, boolean justMade) {
-    return new TableWriter(table, new BatchedStatements(table));
+  /** Starts writing, within the transaction that opens the table. Takes whether that made it. */
+  KeyedTarget.Writer writer(TableAccess table, Neighbours neighbours, boolean justMade)
+      throws SQLException {
+    return new TableWriter(table, new BatchedStatements(table), neighbours);
   }
 
   /** Describes a table by a catalog query with a row for each column, and {@code in_key} in it. */

@@ -10,6 +10,9 @@ enum Trouble {
   /** A row clashes with another, which a fresh look or a different order may settle. */
   CONFLICT;
 
+  /** The standard SQLSTATE of a conflict. */
+  static final String CONFLICT_STATE = "23000";
+
   boolean blamesRow() {
     return this == BAD_ROW || this == CONFLICT;
   }
