@@ -38,7 +38,12 @@
       <span id="offline" class="tag bad" role="status" hidden>No answer from the server</span>
       <span class="faint">${page.configuration()}</span>
     </header>
-    <main id="main" tabindex="-1" data-live="${live ? "true" : null}">${content}</main>
+    <main id="main" tabindex="-1" data-live="${live ? "true" : null}">
+      @if(page.configurationError().isPresent())
+        <section><p class="error" role="alert">${page.configurationError().get()}</p></section>
+      @endif
+      ${content}
+    </main>
   </div>
 </div>
 `)

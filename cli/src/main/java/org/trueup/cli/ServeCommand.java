@@ -36,6 +36,7 @@ final class ServeCommand implements Command {
   @Override
   public int execute(Invocation invocation) {
     int port = port(invocation);
+    Hangups hangups = new Hangups();
     Server server =
         Server.start(
             invocation.engine().open(invocation.configurationFile()),
@@ -47,6 +48,10 @@ final class ServeCommand implements Command {
         () -> {
           invocation.answer("url", server.url(), "Serving at " + server.url());
           invocation.console().flush();
+          while (true) {
+            hangups.await();
+            server.reload();
+          }
         },
         server::close);
   }
@@ -67,8 +72,8 @@ final class ServeCommand implements Command {
     return Integer.parseInt(port);
   }
 
-  /** Announces a server, and waits. Only a signal ends it. */
-  static int untilSignal(Runnable announce, Runnable stop) {
+  /** Runs a server's main thread, and then waits. Only a signal ends it. */
+  static int untilSignal(Runnable main, Runnable stop) {
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
@@ -77,7 +82,7 @@ final class ServeCommand implements Command {
                   // Java would exit with the signal's code, which a supervisor takes for a failure.
                   Runtime.getRuntime().halt(Report.IN_STEP);
                 }));
-    announce.run();
+    main.run();
     new Semaphore(0).acquireUninterruptibly();
     return Report.IN_STEP;
   }

@@ -30,4 +30,17 @@ class ServeCommandIT {
     }
     assertThat(server.finish().exits(0).err()).contains("\"event\":\"stopped\"");
   }
+
+  @Test
+  void aHangupReloadsTheFiles(@TempDir Path folder) throws Exception {
+    Files.writeString(folder.resolve("in.csv"), "id\n1\n");
+    String feed = "feeds: { items: { from: { file: in.csv }, key: id } }\n";
+    Path file = Files.writeString(folder.resolve("trueup.yaml"), feed);
+    try (Serving server = new Serving()) {
+      server.start(Launcher.in(folder));
+      Files.writeString(file, feed + "targets: { copy: { to: { file: out.csv } } }");
+      new ProcessBuilder("sh", "-c", "kill -HUP " + server.pid()).start().waitFor();
+      server.await(() -> assertThat(folder.resolve("out.csv")).exists());
+    }
+  }
 }

@@ -5,89 +5,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
-import org.junit.jupiter.api.AfterEach;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.trueup.api.Component;
 import org.trueup.api.Event;
+import org.trueup.api.Flaw;
 import org.trueup.api.Hint;
+import org.trueup.api.Outcome;
 import org.trueup.api.Read;
+import org.trueup.api.RelationalTarget;
+import org.trueup.api.Shape;
 import org.trueup.api.SyncException;
-import org.trueup.engine.capture.FeedResult;
-import org.trueup.engine.operations.StatusReport;
+import org.trueup.api.Target;
 import org.trueup.engine.service.Service;
 
 /** The inbox and schedules, without HTTP. */
-class ServiceTest extends World {
-  private static final String HOOK =
-      "webhook: { keys: id, recheck: 0, auth: { header: X-Key, secret: s3cret } }";
-
-  private final Map<String, Map<String, Object>> truth = new ConcurrentHashMap<>();
-  private final List<String> triggers = new CopyOnWriteArrayList<>();
-  private Clock clock = Clock.systemUTC();
-  private Service service;
-
-  private void serve(String settings) {
-    yaml = feed("key: sku, " + settings) + SHOP;
-    serve();
-  }
-
-  private void serve() {
-    source.live = () -> List.copyOf(truth.values());
-    source.byKey = true;
-    service =
-        builder()
-            .clock(clock)
-            .openText(withLedger(), folder)
-            .serve(
-                new Service.Listener() {
-                  @Override
-                  public void read(String feed, String trigger, FeedResult result) {
-                    triggers.add(trigger);
-                  }
-                });
-  }
-
-  @AfterEach
-  void stop() {
-    service.close();
-  }
-
-  private void save(String sku, String name) {
-    truth.put(sku, Map.of("sku", sku, "name", name));
-  }
-
-  private boolean hook(String sku) {
-    return service
-        .accept("products", service.webhook("products").orElseThrow().read(Map.of("id", sku)))
-        .join();
-  }
-
-  private void await(BooleanSupplier condition) {
-    for (int waits = 0; waits < 1_000 && !condition.getAsBoolean(); waits++) {
-      LockSupport.parkNanos(10_000_000);
-    }
-    assertThat(condition.getAsBoolean()).isTrue();
-  }
-
-  private void awaitInStep() {
-    await(() -> shop.rows.equals(truth));
-  }
-
-  private StatusReport.FeedStatus status() {
-    return trueup().status().feeds().get("products");
-  }
-
+class ServiceTest extends ServedWorld {
   @Test
   void oneHookReachesAFamilyAndAFullPublishIsExportedBeforeItsTime() {
     source.family = otherSource.family = Optional.of("channel");
@@ -122,9 +62,7 @@ class ServiceTest extends World {
   void aSweepFindsAndCountsWhatNoWebhookNamed() {
     save("A", "Lamp");
     save("B", "Desk");
-    AtomicReference<Instant> time = new AtomicReference<>(now);
-    InstantSource settable = time::get;
-    clock = settable.withZone(ZoneOffset.UTC);
+    controlTheClock();
     serve(HOOK + ", schedule: 1h");
     awaitInStep();
     save("A", "Light");
@@ -184,7 +122,7 @@ class ServiceTest extends World {
   @Test
   void aScheduleCatchesUpOnceAfterDowntime() {
     save("A", "Lamp");
-    String daily = "schedule: { cron: '30 2 * * *', zone: Europe/Berlin }";
+    String daily = HOOK + ", schedule: { cron: '30 2 * * *', zone: Europe/Berlin }";
     clock = Clock.fixed(now, ZoneOffset.UTC);
     serve(daily);
     awaitInStep();
@@ -192,14 +130,14 @@ class ServiceTest extends World {
     save("A", "Light");
     clock = Clock.fixed(now.plus(Duration.ofMinutes(89)), ZoneOffset.UTC);
     serve(daily);
-    LockSupport.parkNanos(300_000_000);
+    awaitTurn();
     service.close();
-    assertThat(triggers).hasSize(1);
+    assertThat(triggers).containsOnlyOnce("sweep");
     clock = Clock.fixed(now.plus(Duration.ofDays(5)), ZoneOffset.UTC);
     serve(daily);
     awaitInStep();
     service.close();
-    assertThat(triggers).hasSize(2);
+    assertThat(triggers).filteredOn("sweep"::equals).hasSize(2);
   }
 
   @Test
@@ -232,16 +170,32 @@ class ServiceTest extends World {
         () -> {
           throw SyncException.failed("away");
         };
+    // A second passes whenever alerts are looked for, so each turn is a look.
+    Map<Thread, Integer> looks = new ConcurrentHashMap<>();
+    InstantSource ticking =
+        () -> {
+          if (!Thread.currentThread().getName().equals("alerts")) {
+            return time.get();
+          }
+          looks.merge(Thread.currentThread(), 1, Integer::sum);
+          return time.updateAndGet(last -> last.plusSeconds(1));
+        };
+    clock = ticking.withZone(ZoneOffset.UTC);
+    Runnable awaitLooks =
+        () -> {
+          looks.clear();
+          await(() -> looks.values().stream().filter(count -> count > 5).count() == 2);
+        };
     serve();
     Service first = service;
     try (first) {
       serve();
       await(() -> !bus.events.isEmpty());
-      // Long enough for each server to fail, and to look.
-      LockSupport.parkNanos(2_500_000_000L);
+      await(() -> deliverers.size() == 2);
+      awaitLooks.run();
       shop.beforeBatch = () -> {};
       await(() -> bus.events.size() > 1);
-      LockSupport.parkNanos(1_500_000_000L);
+      awaitLooks.run();
     }
     assertThat(bus.events)
         .extracting(Event::kind)
@@ -270,5 +224,88 @@ class ServiceTest extends World {
     hook("B");
     awaitInStep();
     assertThat(status().records()).isEqualTo(2);
+  }
+
+  @Test
+  void aSweepWithoutChangesTriesTheTargetAgainUnlessThatHasASchedule() {
+    save("A", "Lamp");
+    controlTheClock();
+    shop.answer = otherShop.answer = write -> new Outcome.Refused(Flaw.ofRecord("not yet"));
+    yaml =
+        feed("key: sku, schedule: 1m, " + HOOK)
+            + "targets: { shop: { to: table }, hourly: { to: other, schedule: 1h } }";
+    serve();
+    await(() -> problems().size() == 1 && deliveries.contains("shop"));
+
+    shop.answer = write -> Outcome.CONFIRMED;
+    time.set(now.plusSeconds(60));
+    awaitInStep();
+    service.close();
+    assertThat(deliveries).doesNotContain("hourly");
+  }
+
+  @Test
+  void aScheduledTargetWhoseTimeCameBeforeTheFirstReadFollowsThatRead() {
+    save("A", "Lamp");
+    controlTheClock();
+    yaml = feed("key: sku") + "targets: { shop: { to: table, schedule: 1h } }";
+    trueup().setPaused(List.of("products"), true);
+    serve();
+    time.set(now.plus(Duration.ofHours(1)));
+    await(() -> deliveries.contains("shop"));
+
+    trueup().setPaused(List.of("products"), false);
+    awaitInStep();
+  }
+
+  @Test
+  void aRefusedRowIsTriedAgainOnceAnotherTableHasBeenWritten() {
+    components.add(
+        new Component<>(Target.class, "child", "", List.of(), unused -> relational(shop)));
+    components.add(
+        new Component<>(Target.class, "parent", "", List.of(), unused -> relational(otherShop)));
+    shop.answer =
+        write ->
+            otherShop.rows.isEmpty()
+                ? new Outcome.Refused(Flaw.ofRecord("no parent"))
+                : Outcome.CONFIRMED;
+    save("A", "Lamp");
+    yaml = feed("key: sku") + "targets: { shop: { to: child }, parents: { to: parent } }";
+    trueup().setPaused(List.of("parents"), true);
+    source.live = () -> List.copyOf(truth.values());
+    run();
+    serve();
+    await(() -> deliveries.contains("shop"));
+    assertThat(problems()).hasSize(1);
+
+    trueup().setPaused(List.of("parents"), false);
+    awaitInStep();
+  }
+
+  private static RelationalTarget relational(MemoryTable table) {
+    return new RelationalTarget() {
+      @Override
+      public String destination() {
+        return table.destination();
+      }
+
+      @Override
+      public void check(List<Shape> shapes) {}
+
+      @Override
+      public List<RelationalTarget> refersTo(List<RelationalTarget> tables) {
+        return List.of();
+      }
+
+      @Override
+      public Optional<UnaryOperator<List<Object>>> storedKeys(Shape shape) {
+        return Optional.empty();
+      }
+
+      @Override
+      public Writer open(Shape shape, List<LiveRows> live) {
+        return table.open(shape);
+      }
+    };
   }
 }

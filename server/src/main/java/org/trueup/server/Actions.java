@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import org.trueup.engine.Trueup;
 import org.trueup.engine.operations.ReplayRequest;
 import org.trueup.engine.operations.UndoReport;
 import org.trueup.engine.run.RunOptions;
@@ -13,7 +12,7 @@ import org.trueup.server.view.UndoPreview;
 /**
  * What the console's buttons do. Each takes its form and actor, and returns the path to show next.
  */
-record Actions(Trueup trueup, Trail trail, Jobs jobs, Standings standings) {
+record Actions(Served served, Trail trail, Jobs jobs, Standings standings) {
   private static final int CHANGES_SHOWN = 50;
 
   Map<String, BiFunction<Form, String, String>> byPath() {
@@ -42,7 +41,10 @@ record Actions(Trueup trueup, Trail trail, Jobs jobs, Standings standings) {
     String name = form.get("name");
     String token = form.get("token");
     return jobs.start(
-        actor, "Approve the held deletes of", name, () -> trueup.approve(List.of(name), token));
+        actor,
+        "Approve the held deletes of",
+        name,
+        () -> served.trueup().approve(List.of(name), token));
   }
 
   private String verify(Form form, String actor) {
@@ -52,7 +54,7 @@ record Actions(Trueup trueup, Trail trail, Jobs jobs, Standings standings) {
         actor,
         repair ? "Repair" : "Verify",
         name.orElse("all targets"),
-        () -> trueup.verify(name, repair, CHANGES_SHOWN));
+        () -> served.trueup().verify(name, repair, CHANGES_SHOWN));
   }
 
   private String run(Form form, String actor) {
@@ -61,25 +63,31 @@ record Actions(Trueup trueup, Trail trail, Jobs jobs, Standings standings) {
         actor,
         "Run",
         name.orElse("everything"),
-        () -> trueup.run(new RunOptions(name.stream().toList(), false, false, false, false)));
+        () ->
+            served
+                .trueup()
+                .run(new RunOptions(name.stream().toList(), false, false, false, false)));
   }
 
   private String retry(Form form, String actor) {
     String name = form.get("name");
-    return jobs.start(actor, "Retry", name, () -> trueup.retry(List.of(name)));
+    return jobs.start(actor, "Retry", name, () -> served.trueup().retry(List.of(name)));
   }
 
   private String resync(Form form, String actor) {
     String feed = form.get("feed");
     String key = form.get("key");
     return jobs.start(
-        actor, "Resync", feed + " " + key, () -> trueup.resync(Optional.of(feed), key));
+        actor, "Resync", feed + " " + key, () -> served.trueup().resync(Optional.of(feed), key));
   }
 
   private String ask(Form form, String actor) {
     String key = form.get("key");
     return jobs.start(
-        actor, "Ask the source for", key, () -> trueup.explain(Optional.empty(), key, true));
+        actor,
+        "Ask the source for",
+        key,
+        () -> served.trueup().explain(Optional.empty(), key, true));
   }
 
   private String undo(Form form, String actor, boolean preview) {
@@ -89,7 +97,7 @@ record Actions(Trueup trueup, Trail trail, Jobs jobs, Standings standings) {
         preview ? "Preview the undo of" : "Undo",
         "run " + run,
         () -> {
-          UndoReport report = trueup.undo(run, preview, CHANGES_SHOWN);
+          UndoReport report = served.trueup().undo(run, preview, CHANGES_SHOWN);
           return preview ? new UndoPreview(report) : report;
         });
   }
@@ -98,7 +106,10 @@ record Actions(Trueup trueup, Trail trail, Jobs jobs, Standings standings) {
     String name = form.get("name");
     boolean paused = Boolean.parseBoolean(form.get("paused"));
     trail.perform(
-        actor, paused ? "Pause" : "Resume", name, () -> trueup.setPaused(List.of(name), paused));
+        actor,
+        paused ? "Pause" : "Resume",
+        name,
+        () -> served.trueup().setPaused(List.of(name), paused));
     standings.renew();
     return "/";
   }

@@ -68,6 +68,11 @@ record Activity(Log log, Metrics metrics, Live live) implements Service.Listener
     log.error("failed", "subject", subject, "error", error.getMessage());
   }
 
+  @Override
+  public void reloaded() {
+    log.info("reloaded");
+  }
+
   private static String kind(SyncException error) {
     return error.kind().name().toLowerCase(Locale.ROOT);
   }

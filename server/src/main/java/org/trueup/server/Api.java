@@ -3,12 +3,13 @@ package org.trueup.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.trueup.api.BadValueException;
-import org.trueup.engine.Trueup;
 import org.trueup.engine.operations.Completion;
 import org.trueup.engine.operations.ReplayRequest;
 import org.trueup.engine.operations.Report;
@@ -25,44 +26,49 @@ final class Api {
     Report perform(Exchange exchange, byte[] body);
   }
 
-  private final Trueup trueup;
+  private final Served served;
   private final Service service;
   private final Trail trail;
   private final Log log;
   private final String document = Resources.text("openapi.json");
 
-  Api(Trueup trueup, Service service, Trail trail, Log log) {
+  Api(Served served, Service service, Trail trail, Log log) {
     this.trail = trail;
-    this.trueup = trueup;
+    this.served = served;
     this.service = service;
     this.log = log;
   }
 
   List<Endpoint> endpoints() {
-    Downloads downloads = new Downloads(trueup, trail);
+    Downloads downloads = new Downloads(served, trail);
     return List.of(
-        query("/api/status", exchange -> trueup.status()),
+        Endpoint.get(
+            "/api/status",
+            Access.READ,
+            exchange -> exchange.work(body -> exchange.json(200, status()))),
         query(
-            "/api/problems", exchange -> trueup.problems(exchange.query("name"), limit(exchange))),
-        query("/api/held", exchange -> trueup.held(exchange.query("name"), limit(exchange))),
+            "/api/problems",
+            exchange -> served.trueup().problems(exchange.query("name"), limit(exchange))),
+        query(
+            "/api/held", exchange -> served.trueup().held(exchange.query("name"), limit(exchange))),
         action("/api/held/approve", this::approve),
         action("/api/verify", this::verify),
-        query("/api/runs", exchange -> trueup.runs(limit(exchange))),
+        query("/api/runs", exchange -> served.trueup().runs(limit(exchange))),
         Endpoint.get(
             "/api/openapi.json",
             Access.READ,
             exchange -> exchange.send(200, Exchange.JSON, document)),
-        action("/api/runs", (exchange, body) -> trueup.run(runOptions(body))),
-        action("/api/retry", (exchange, body) -> trueup.retry(names(body))),
-        action("/api/dismiss", (exchange, body) -> trueup.dismiss(names(body))),
-        action("/api/replay", (exchange, body) -> trueup.replay(replayRequest(body))),
+        action("/api/runs", (exchange, body) -> served.trueup().run(runOptions(body))),
+        action("/api/retry", (exchange, body) -> served.trueup().retry(names(body))),
+        action("/api/dismiss", (exchange, body) -> served.trueup().dismiss(names(body))),
+        action("/api/replay", (exchange, body) -> served.trueup().replay(replayRequest(body))),
         query("/api/explain", this::explain),
         action("/api/resync", this::resync),
         action("/api/undo", this::undo),
         download("/api/ledger/backup", downloads::backup),
         download("/api/ledger/export", downloads::export),
-        action("/api/pause", (exchange, body) -> trueup.setPaused(names(body), true)),
-        action("/api/resume", (exchange, body) -> trueup.setPaused(names(body), false)),
+        action("/api/pause", (exchange, body) -> served.trueup().setPaused(names(body), true)),
+        action("/api/resume", (exchange, body) -> served.trueup().setPaused(names(body), false)),
         Endpoint.post("/api/targets/{name}/complete", Access.ADMIN, this::complete));
   }
 
@@ -111,8 +117,14 @@ final class Api {
     return Trail.actor(Access.ADMIN, "API", exchange);
   }
 
+  private Map<String, @Nullable Object> status() {
+    Map<String, @Nullable Object> status = new LinkedHashMap<>(served.trueup().status().toJson());
+    served.error().ifPresent(message -> status.put("configurationError", message));
+    return status;
+  }
+
   private Report explain(Exchange exchange) {
-    return trail
+    return served
         .desk()
         .explain(
             exchange.parameter("feed"),
@@ -123,28 +135,32 @@ final class Api {
 
   private Report resync(Exchange exchange, byte[] bytes) {
     Body body = Body.one(bytes, "feed", "key");
-    return trueup.resync(
-        body.text("feed"),
-        body.text("key")
-            .filter(key -> !key.isBlank())
-            .orElseThrow(() -> new BadValueException("'key' is missing")));
+    return served
+        .trueup()
+        .resync(
+            body.text("feed"),
+            body.text("key")
+                .filter(key -> !key.isBlank())
+                .orElseThrow(() -> new BadValueException("'key' is missing")));
   }
 
   private Report undo(Exchange exchange, byte[] bytes) {
     Body body = Body.one(bytes, "run", "preview");
-    return trueup.undo(body.number("run"), body.flag("preview"), limit(exchange));
+    return served.trueup().undo(body.number("run"), body.flag("preview"), limit(exchange));
   }
 
   private Report approve(Exchange exchange, byte[] bytes) {
     Body body = Body.one(bytes, NAMES, "token");
-    return trueup.approve(
-        body.texts(NAMES),
-        body.text("token").orElseThrow(() -> new BadValueException("'token' is missing")));
+    return served
+        .trueup()
+        .approve(
+            body.texts(NAMES),
+            body.text("token").orElseThrow(() -> new BadValueException("'token' is missing")));
   }
 
   private Report verify(Exchange exchange, byte[] bytes) {
     Body body = Body.one(bytes, "target", "repair");
-    return trueup.verify(body.text("target"), body.flag("repair"), limit(exchange));
+    return served.trueup().verify(body.text("target"), body.flag("repair"), limit(exchange));
   }
 
   private void complete(Exchange exchange) {

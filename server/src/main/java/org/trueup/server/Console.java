@@ -29,6 +29,7 @@ final class Console implements AutoCloseable {
   }
 
   private final ExecutorService background = Executors.newCachedThreadPool();
+  private final Served served;
   private final Trail trail;
   private final Tokens tokens;
   private final Sessions sessions;
@@ -36,18 +37,21 @@ final class Console implements AutoCloseable {
   private final Pages pages;
   private final Actions actions;
   private final Downloads downloads;
+  private volatile Trueup shown;
 
   @SuppressWarnings(
       "FutureReturnValueIgnored") // The first page takes the standing, or its failure.
-  Console(Trueup trueup, Trail trail, Tokens tokens, Live live) {
+  Console(Served served, Trail trail, Tokens tokens, Live live) {
+    this.served = served;
+    shown = served.trueup();
     this.trail = trail;
     this.tokens = tokens;
     sessions = new Sessions(tokens);
-    standings = new Standings(() -> Standing.of(trueup, trail.desk()), background);
+    standings = new Standings(() -> Standing.of(served.trueup(), served.desk()), background);
     Jobs jobs = new Jobs(trail, standings, background);
-    pages = new Pages(trueup, trail.desk(), jobs, live);
-    actions = new Actions(trueup, trail, jobs, standings);
-    downloads = new Downloads(trueup, trail);
+    pages = new Pages(served, jobs, live);
+    actions = new Actions(served, trail, jobs, standings);
+    downloads = new Downloads(served, trail);
     if (tokens.areSet()) {
       standings.coming();
     }
@@ -143,17 +147,28 @@ final class Console implements AutoCloseable {
                 exchange,
                 exchange.pathAndQuery(),
                 (session, body) -> {
-                  Standing standing = standings.get();
+                  Standing standing = standing();
                   page.apply(exchange, standing)
                       .with(
                           "page",
                           new Page(
-                              trail.desk().name(),
+                              served.desk().name(),
+                              served.error(),
                               session.access() == Access.ADMIN,
                               session.proof(),
                               standing))
                       .send(exchange, 200);
                 }));
+  }
+
+  /** The last standing may name the feeds and targets from before a reload. */
+  private Standing standing() {
+    Trueup trueup = served.trueup();
+    if (!trueup.equals(shown)) {
+      standings.renew();
+      shown = trueup;
+    }
+    return standings.get();
   }
 
   private Endpoint action(String path, Access needed, Action action) {

@@ -12,13 +12,12 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.eclipse.jetty.util.IO;
 import org.trueup.api.SyncException;
-import org.trueup.engine.Trueup;
 import org.trueup.support.SpreadsheetText;
 
 /**
  * The ledger as files to save. Each is written whole first, so that a failure is not a short file.
  */
-record Downloads(Trueup trueup, Trail trail) {
+record Downloads(Served served, Trail trail) {
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
@@ -29,7 +28,7 @@ record Downloads(Trueup trueup, Trail trail) {
         "Back up the ledger",
         ".db",
         "application/vnd.sqlite3",
-        trueup::backUpLedger);
+        served.trueup()::backUpLedger);
   }
 
   void export(Exchange exchange, String actor) {
@@ -39,12 +38,14 @@ record Downloads(Trueup trueup, Trail trail) {
   private void writeItems(Path file) {
     try (CsvWriter csv = CsvWriter.builder().build(file)) {
       csv.writeRecord("feed", "key", "target", "id");
-      trueup.exportLedger(
-          item ->
-              csv.writeRecord(
-                  Stream.of(item.feed(), item.key(), item.target(), item.id())
-                      .map(SpreadsheetText::safe)
-                      .toList()));
+      served
+          .trueup()
+          .exportLedger(
+              item ->
+                  csv.writeRecord(
+                      Stream.of(item.feed(), item.key(), item.target(), item.id())
+                          .map(SpreadsheetText::safe)
+                          .toList()));
     } catch (IOException e) {
       throw noRoom(e);
     }

@@ -1,7 +1,6 @@
 package org.trueup.server;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +10,7 @@ import java.util.function.Supplier;
 final class Guesses {
   private static final Duration LOCK = Duration.ofMinutes(5);
 
-  private record Failures(int count, Instant forgotten) {}
+  private record Failures(int count, long forgotten) {}
 
   private final int most;
   private final Map<String, Failures> failures = new LinkedHashMap<>();
@@ -22,10 +21,10 @@ final class Guesses {
 
   /** Returns what a token allows, unless its address has guessed too often. */
   synchronized Access check(String address, Supplier<Access> guess) {
-    Instant now = Instant.now();
+    long now = System.nanoTime();
     int failed =
         Optional.ofNullable(failures.get(address))
-            .filter(known -> known.forgotten().isAfter(now))
+            .filter(known -> known.forgotten() - now > 0)
             .map(Failures::count)
             .orElse(0);
     if (failed >= most) {
@@ -35,7 +34,7 @@ final class Guesses {
     }
     Access access = guess.get();
     if (access == Access.ANYONE) {
-      Sessions.remember(failures, address, new Failures(failed + 1, now.plus(LOCK)));
+      Sessions.remember(failures, address, new Failures(failed + 1, now + LOCK.toNanos()));
     }
     return access;
   }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.ConcurrentHashMap;
 import org.trueup.engine.run.Progress;
+import org.trueup.engine.triggers.Cooldown;
 import org.trueup.server.view.Task;
 
 /** What this process is reading and delivering at the moment. */
@@ -46,9 +47,8 @@ final class Live implements Progress {
   }
 
   List<Task> tasks() {
-    Instant oldest = Instant.now().minus(SILENCE);
     return tasks.values().stream()
-        .filter(task -> task.heard().isAfter(oldest))
+        .filter(task -> !new Cooldown(task.heard(), SILENCE).isOver(Instant.now()))
         .sorted(Comparator.comparing(Task::name))
         .toList();
   }

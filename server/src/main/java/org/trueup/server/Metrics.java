@@ -18,6 +18,7 @@ import org.trueup.engine.operations.StatusReport.TargetStatus;
 final class Metrics {
   static final String TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
+  private static final String CONFIGURATION_ERROR = "trueup_configuration_error";
   private static final Map<Integer, String> HOOK_RESULTS =
       Map.of(
           202,
@@ -59,7 +60,7 @@ final class Metrics {
     deliveryFailures.merge(target, result.error().stream().count(), Long::sum);
   }
 
-  String text(StatusReport status, Instant now) {
+  String text(StatusReport status, boolean configurationError, Instant now) {
     StringBuilder out = new StringBuilder();
     Families<FeedStatus> feeds = new Families<>(out, "feed", status.feeds());
     feeds.add("records", "Records in the ledger.", FeedStatus::records);
@@ -85,6 +86,8 @@ final class Metrics {
     targets.add("paused", "1 while paused.", target -> target.paused() ? 1 : 0);
     targets.add("delivered_total", "Changes delivered.", deliveries);
     targets.add("failures_total", "Deliveries that stopped early.", deliveryFailures);
+    describe(out, CONFIGURATION_ERROR, "1 while a reload has failed or work has stopped.");
+    out.append("%s %s\n".formatted(CONFIGURATION_ERROR, configurationError ? 1 : 0));
     describe(out, "trueup_hooks_total", "Webhooks, by result.");
     hooks.forEach(
         (hook, count) ->

@@ -5,10 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import org.trueup.engine.Trueup;
 import org.trueup.engine.ledger.Inbox;
 import org.trueup.engine.ledger.RunLog;
-import org.trueup.engine.operations.Desk;
 import org.trueup.engine.operations.ReplayRequest;
 import org.trueup.server.view.Chart;
 import org.trueup.server.view.Job;
@@ -16,7 +14,7 @@ import org.trueup.server.view.Span;
 import org.trueup.server.view.Standing;
 
 /** What each of the console's pages shows. */
-record Pages(Trueup trueup, Desk desk, Jobs jobs, Live live) {
+record Pages(Served served, Jobs jobs, Live live) {
   private static final int ROWS = 50;
   private static final int RECENT_RUNS = 6;
 
@@ -30,20 +28,28 @@ record Pages(Trueup trueup, Desk desk, Jobs jobs, Live live) {
                 .parameter("key")
                 .map(
                     key ->
-                        View.of("record", "report", desk.explain(exchange.parameter("feed"), key)))
+                        View.of(
+                            "record",
+                            "report",
+                            served.desk().explain(exchange.parameter("feed"), key)))
                 .orElseGet(() -> View.of("search")));
     pages.put(
         "/runs",
         (exchange, standing) ->
             withWork(
-                View.of("runs", "runs", desk.runsBefore(before(exchange), ROWS), "rows", ROWS)));
+                View.of(
+                    "runs",
+                    "runs",
+                    served.desk().runsBefore(before(exchange), ROWS),
+                    "rows",
+                    ROWS)));
     pages.put("/problems", (exchange, standing) -> View.of("problems"));
     pages.put("/held", (exchange, standing) -> View.of("held"));
     pages.put("/inbox", (exchange, standing) -> inbox(standing));
     pages.put("/verify", (exchange, standing) -> View.of("verify"));
     pages.put(
         "/configuration",
-        (exchange, standing) -> View.of("configuration", "files", trueup.writtenFiles()));
+        (exchange, standing) -> View.of("configuration", "files", served.trueup().writtenFiles()));
     pages.put("/ledger", (exchange, standing) -> View.of("ledger"));
     pages.put("/audit", (exchange, standing) -> audit(before(exchange)));
     pages.put("/actions/" + Endpoint.NAME, (exchange, standing) -> job(exchange.name()));
@@ -53,12 +59,12 @@ record Pages(Trueup trueup, Desk desk, Jobs jobs, Live live) {
   private View overview(Exchange exchange) {
     Span span = Span.named(exchange.parameter("span").orElse(""));
     Instant start = span.start(Instant.now());
-    List<RunLog.Sum> sums = desk.sums(start, span.period());
+    List<RunLog.Sum> sums = served.desk().sums(start, span.period());
     return withWork(
         View.of(
             "overview",
             "links",
-            desk.links(),
+            served.desk().links(),
             "span",
             span,
             "changes",
@@ -66,7 +72,7 @@ record Pages(Trueup trueup, Desk desk, Jobs jobs, Live live) {
             "deliveries",
             Chart.of(span, start, sums, List.of("delivered")),
             "runs",
-            desk.runsBefore(Long.MAX_VALUE, RECENT_RUNS)));
+            served.desk().runsBefore(Long.MAX_VALUE, RECENT_RUNS)));
   }
 
   private View withWork(View view) {
@@ -75,13 +81,17 @@ record Pages(Trueup trueup, Desk desk, Jobs jobs, Live live) {
 
   private View inbox(Standing standing) {
     Map<String, List<Inbox.Entry>> entries = new LinkedHashMap<>();
-    standing.status().feeds().keySet().forEach(feed -> entries.put(feed, desk.inbox(feed, ROWS)));
+    standing
+        .status()
+        .feeds()
+        .keySet()
+        .forEach(feed -> entries.put(feed, served.desk().inbox(feed, ROWS)));
     return View.of("inbox", "entries", entries);
   }
 
   private View audit(long before) {
     return View.of(
-        "audit", "entries", desk.audit(audit -> audit.before(before, ROWS)), "rows", ROWS);
+        "audit", "entries", served.desk().audit(audit -> audit.before(before, ROWS)), "rows", ROWS);
   }
 
   private View job(String id) {

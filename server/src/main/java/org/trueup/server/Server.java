@@ -26,7 +26,6 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.trueup.api.SyncException;
 import org.trueup.api.Values;
 import org.trueup.engine.Trueup;
-import org.trueup.engine.operations.Desk;
 import org.trueup.engine.service.Service;
 
 /** A configuration that keeps itself in step, and answers over HTTP, until it is closed. */
@@ -43,7 +42,7 @@ public final class Server implements AutoCloseable {
   private final Log log;
   private final ServerConnector connector;
   private final Service service;
-  private final Desk desk;
+  private final Served served;
   private final Console console;
   private final List<Endpoint> endpoints = new ArrayList<>();
 
@@ -79,18 +78,16 @@ public final class Server implements AutoCloseable {
       throw e;
     }
     try {
-      desk = trueup.openDesk();
+      served = new Served(trueup, service);
     } catch (RuntimeException e) {
       service.close();
       connector.close();
       throw e;
     }
-    Trail trail = new Trail(desk, log);
-    console = new Console(trueup, trail, tokens, live);
+    Trail trail = new Trail(served, log);
+    console = new Console(served, trail, tokens, live);
     endpoints.add(new Hooks(service, metrics, log).endpoint());
-    endpoints.add(
-        Endpoint.get(
-            "/health", Access.ANYONE, exchange -> exchange.json(200, Map.of("status", "ready"))));
+    endpoints.add(Endpoint.get("/health", Access.ANYONE, exchange -> exchange.json(200, health())));
     endpoints.add(
         Endpoint.get(
             "/metrics",
@@ -99,8 +96,13 @@ public final class Server implements AutoCloseable {
                 exchange.work(
                     body ->
                         exchange.send(
-                            200, Metrics.TYPE, metrics.text(trueup.status(), Instant.now())))));
-    endpoints.addAll(new Api(trueup, service, trail, log).endpoints());
+                            200,
+                            Metrics.TYPE,
+                            metrics.text(
+                                served.trueup().status(),
+                                served.error().isPresent(),
+                                Instant.now())))));
+    endpoints.addAll(new Api(served, service, trail, log).endpoints());
     jetty.setHandler(
         new GracefulHandler(
             new Router(
@@ -165,6 +167,18 @@ public final class Server implements AutoCloseable {
     return true;
   }
 
+  /** It still takes webhooks, so it is ready. Anybody may ask, so the reason is left out. */
+  private Map<String, Object> health() {
+    return served.error().isPresent()
+        ? Map.of("status", "ready", "configuration", "error")
+        : Map.of("status", "ready");
+  }
+
+  /** Loads the configuration again. If it is wrong, the server keeps the old one and says so. */
+  public void reload() {
+    service.reload();
+  }
+
   /** Returns where it listens, such as {@code http://127.0.0.1:8080}. */
   public String url() {
     return URIUtil.newURI("http", connector.getHost(), connector.getLocalPort());
@@ -188,7 +202,7 @@ public final class Server implements AutoCloseable {
     largeBodies.shutdownNow();
     console.close();
     service.close();
-    desk.close();
+    served.close();
     log.info("stopped");
   }
 

@@ -2,7 +2,6 @@ package org.trueup.server;
 
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,8 +17,11 @@ final class Sessions {
   private static final int MOST_FAILURES = 5;
   private static final int MOST_REMEMBERED = 10_000;
 
-  /** {@code proof} goes into each of its forms. */
-  record Session(Access access, String proof, Instant ends) {}
+  /**
+   * {@code proof} goes into each of its forms. It ends by {@link System#nanoTime}, which never
+   * jumps.
+   */
+  record Session(Access access, String proof, long ends) {}
 
   private final SecureRandom random = new SecureRandom();
   private final Tokens tokens;
@@ -32,7 +34,7 @@ final class Sessions {
 
   synchronized Optional<Session> of(Exchange exchange) {
     return Optional.ofNullable(sessions.get(exchange.cookie(COOKIE)))
-        .filter(session -> session.ends().isAfter(Instant.now()));
+        .filter(session -> session.ends() - System.nanoTime() > 0);
   }
 
   /** Returns the proof for a sign-in form, which a cookie repeats. */
@@ -58,7 +60,7 @@ final class Sessions {
   synchronized void open(Exchange exchange, Access access) {
     String name = secret();
     sessions.remove(exchange.cookie(COOKIE));
-    remember(sessions, name, new Session(access, secret(), Instant.now().plus(LIFE)));
+    remember(sessions, name, new Session(access, secret(), System.nanoTime() + LIFE.toNanos()));
     setCookie(exchange, COOKIE, name, -1);
   }
 

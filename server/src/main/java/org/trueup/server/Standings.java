@@ -1,7 +1,6 @@
 package org.trueup.server;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -21,7 +20,7 @@ final class Standings {
   private final Supplier<Standing> source;
   private final Executor background;
   private volatile @Nullable Standing latest;
-  private volatile Instant restUntil = Instant.MIN;
+  private volatile long restUntil = System.nanoTime();
   private CompletableFuture<Standing> next = new CompletableFuture<>();
 
   Standings(Supplier<Standing> source, Executor background) {
@@ -41,7 +40,7 @@ final class Standings {
 
   /** Starts on a new one, unless that is under way or must rest. */
   synchronized CompletableFuture<Standing> coming() {
-    if (next.isDone() && (next.isCompletedExceptionally() || Instant.now().isAfter(restUntil))) {
+    if (next.isDone() && (next.isCompletedExceptionally() || System.nanoTime() - restUntil >= 0)) {
       next = CompletableFuture.supplyAsync(this::take, background);
     }
     return next;
@@ -58,11 +57,10 @@ final class Standings {
   }
 
   private Standing take() {
-    Instant started = Instant.now();
+    long started = System.nanoTime();
     Standing taken = source.get();
-    Duration took = Duration.between(started, Instant.now());
-    restUntil =
-        took.compareTo(PATIENCE) > 0 ? started.plus(took.multipliedBy(REST_FACTOR)) : Instant.MIN;
+    long took = System.nanoTime() - started;
+    restUntil = took > PATIENCE.toNanos() ? started + took * REST_FACTOR : started;
     latest = taken;
     return taken;
   }

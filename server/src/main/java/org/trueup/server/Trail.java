@@ -3,21 +3,20 @@ package org.trueup.server;
 import java.time.Instant;
 import java.util.function.Supplier;
 import org.trueup.api.SyncException;
-import org.trueup.engine.operations.Desk;
 import org.trueup.engine.operations.Report;
 import org.trueup.engine.operations.RunReport;
 import org.trueup.engine.operations.UndoReport;
 import org.trueup.server.view.Spell;
 
 /** Keeps the audit trail. An action that cannot be entered there does not start. */
-record Trail(Desk desk, Log log) {
+record Trail(Served served, Log log) {
   static String actor(Access access, String way, Exchange exchange) {
     return "%s, %s, %s"
         .formatted(access == Access.ADMIN ? "admin" : "reader", way, exchange.address());
   }
 
   long begin(String actor, String action, String subject) {
-    return desk.audit(audit -> audit.begin(Instant.now(), actor, action, subject));
+    return served.desk().audit(audit -> audit.begin(Instant.now(), actor, action, subject));
   }
 
   <T> T perform(String actor, String action, String subject, Supplier<T> work) {
@@ -47,11 +46,13 @@ record Trail(Desk desk, Log log) {
   /** What was done stays done, so its caller must not be told otherwise. */
   private void end(long entry, String outcome) {
     try {
-      desk.audit(
-          audit -> {
-            audit.end(entry, outcome);
-            return entry;
-          });
+      served
+          .desk()
+          .audit(
+              audit -> {
+                audit.end(entry, outcome);
+                return entry;
+              });
     } catch (SyncException e) {
       log.error("outcome-not-stored", "entry", entry);
     }

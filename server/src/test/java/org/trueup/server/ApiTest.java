@@ -177,13 +177,16 @@ class ApiTest {
     site.start();
     Fixture.await(() -> !alerts("failure/bus").isEmpty() && !alerts("silence/products").isEmpty());
     site.server.close();
+    site.log.clear();
     site.start();
-    Thread.sleep(1_500);
+    Fixture.await(() -> site.log.stream().anyMatch(line -> line.contains("delivery-failed")));
     assertThat(site.alerts).hasSize(2);
-    site.eventStatus = 200;
+    // The end of the silence shows that the new server has looked while the target was failing.
     site.hook("{\"id\": 1}");
-    Fixture.await(
-        () -> alerts("failure/bus").size() == 2 && alerts("silence/products").size() >= 2);
+    Fixture.await(() -> alerts("silence/products").size() >= 2);
+    assertThat(alerts("failure/bus")).containsExactly("created");
+    site.eventStatus = 200;
+    Fixture.await(() -> alerts("failure/bus").size() == 2);
     assertThat(alerts("failure/bus")).containsExactly("created", "deleted");
     assertThat(alerts("silence/products")).startsWith("created", "deleted");
   }

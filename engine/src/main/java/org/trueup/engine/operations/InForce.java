@@ -61,17 +61,17 @@ public final class InForce {
   /** Says why there is no work on some feeds and targets, and how to mend that. */
   public SyncException refusal(Collection<String> subjects) {
     return SyncException.failed(
-        ("Work has stopped on %s, since a configuration that was loaded after this %s defines that"
-                + " differently, or no longer has it. Load the current files: run the command again,"
-                + " send a server SIGHUP, or restart the process.")
-            .formatted(String.join(", ", subjects), source.name()));
+        ("The %s that this process has loaded is out of date, so it has stopped work on: %s. A later"
+                + " configuration has changed or removed that. To load the current files, run the"
+                + " command again, send a server SIGHUP, or restart the process.")
+            .formatted(source.name(), String.join(", ", subjects)));
   }
 
-  /** Returns whether this configuration has since been loaded with other settings. */
-  public boolean isReplaced(Ledger ledger) {
+  /** Returns a number that names a later load of this configuration, if it has other settings. */
+  public Optional<Long> replacement(Ledger ledger) {
     return successor(verdict(ledger).loads())
         .filter(later -> later.settings() != definitions.settings())
-        .isPresent();
+        .map(Load::time);
   }
 
   /** Returns whether the ledger has gone back to before this load, as by a restore. */

@@ -5,6 +5,7 @@ import java.time.Instant;
 import org.trueup.engine.ledger.Ledger;
 import org.trueup.engine.run.Run;
 import org.trueup.engine.run.RunOptions;
+import org.trueup.engine.triggers.Cooldown;
 
 /**
  * The run that a minute's small jobs share. Webhooks and messages come too often for each to have
@@ -16,13 +17,13 @@ public final class SharedRun {
   private final Runs runs;
   private final Ledger ledger;
   private Run shared;
-  private Instant since;
+  private Cooldown renewal;
 
   public SharedRun(Runs runs, Ledger ledger) {
     this.runs = runs;
     this.ledger = ledger;
     shared = runs.start(ledger, RunOptions.DEFAULT, Run.Purpose.FOLLOW);
-    since = now();
+    renewal = new Cooldown(now(), LENGTH);
   }
 
   public Instant now() {
@@ -30,9 +31,9 @@ public final class SharedRun {
   }
 
   public synchronized Run run(RunOptions options, Run.Purpose purpose) {
-    if (since.plus(LENGTH).isBefore(now())) {
+    if (renewal.isOver(now())) {
       shared = runs.start(ledger, RunOptions.DEFAULT, Run.Purpose.FOLLOW);
-      since = now();
+      renewal = new Cooldown(now(), LENGTH);
     }
     return shared.with(options, purpose);
   }

@@ -29,6 +29,7 @@ import org.trueup.engine.operations.SharedRun;
 import org.trueup.engine.run.Handoff;
 import org.trueup.engine.run.Run;
 import org.trueup.engine.run.RunOptions;
+import org.trueup.engine.triggers.Cooldown;
 
 /** One partition of a topic, with the feeds that read it and their targets. */
 public final class Partition {
@@ -45,7 +46,7 @@ public final class Partition {
   private final SharedRun runs;
   private final Selection selection;
   private List<Long> delivered = List.of();
-  private Instant nextRetry = Instant.MIN;
+  private Cooldown retryRest = Cooldown.NONE;
 
   Partition(Project project, Ledger ledger, SharedRun runs, Selection selection) {
     this.project = project;
@@ -100,7 +101,7 @@ public final class Partition {
         .masking(
             () -> {
               Instant now = runs.now();
-              boolean retries = !now.isBefore(nextRetry);
+              boolean retries = retryRest.isOver(now);
               if (retries) {
                 // The mapping, or what it looks into, may have changed.
                 capture(List.of());
@@ -110,7 +111,7 @@ public final class Partition {
                 delivered = List.of();
                 send(runs.run(RunOptions.DEFAULT, retries ? Run.Purpose.SYNC : Run.Purpose.FOLLOW));
                 delivered = standing;
-                nextRetry = retries ? now.plus(BETWEEN_RETRIES) : nextRetry;
+                retryRest = retries ? new Cooldown(now, BETWEEN_RETRIES) : retryRest;
               }
             });
   }

@@ -21,6 +21,7 @@ import org.trueup.engine.operations.Json;
 import org.trueup.engine.operations.Status;
 import org.trueup.engine.run.Run;
 import org.trueup.engine.triggers.AlertRules;
+import org.trueup.engine.triggers.Cooldown;
 
 /** Sends an event when an episode of trouble begins, and one when it ends. */
 final class AlertWorker extends Worker {
@@ -33,13 +34,13 @@ final class AlertWorker extends Worker {
           List.of("alert", "subject"));
 
   private final AlertRules rules;
-  private final Instant started;
   private final List<String> subjects;
 
   /** Events that are yet to be confirmed, in order. Each keeps its id until then. */
   private final List<Event> unsent = new ArrayList<>();
 
-  private Instant nextLook = Instant.MIN;
+  private Instant started;
+  private Cooldown rest = Cooldown.NONE;
 
   AlertWorker(Shift shift, AlertRules rules) {
     super(shift, "alerts", "");
@@ -56,10 +57,15 @@ final class AlertWorker extends Worker {
   @Override
   boolean step() {
     Instant now = shift.now();
-    if (!now.isBefore(nextLook) && !isFinishing()) {
-      nextLook = now.plus(BETWEEN_LOOKS);
+    if (rest.isOver(now) && !isFinishing()) {
+      rest = new Cooldown(now, BETWEEN_LOOKS);
+      started = started.isAfter(now) ? now.truncatedTo(ChronoUnit.MILLIS) : started;
       shift.vitals.save();
-      subjects.forEach(subject -> look(subject, now));
+      lookForFailure(shift.project.name(), now);
+      subjects.stream()
+          .filter(subject -> !shift.isOutdated("feed " + subject))
+          .filter(subject -> !shift.isOutdated("target " + subject))
+          .forEach(subject -> look(subject, now));
     }
     if (unsent.isEmpty()) {
       return false;
@@ -90,16 +96,7 @@ final class AlertWorker extends Worker {
     if (shift.ledger.marks().isPaused(subject)) {
       return;
     }
-    shift
-        .vitals
-        .failure(subject)
-        .filter(failure -> !failure.since().plus(rules.failure()).isAfter(now))
-        .ifPresent(
-            failure ->
-                set("failure", subject, true, shift.project.secrets().mask(failure.reason())));
-    if (stands("failure/" + subject) && shift.vitals.works(subject, started, now)) {
-      set("failure", subject, false, "It works again.");
-    }
+    lookForFailure(subject, now);
     Duration silence = rules.silence().get(subject);
     Optional<Instant> heard =
         shift.vitals.lastHeard(subject).filter(time -> !time.isBefore(started));
@@ -113,6 +110,19 @@ final class AlertWorker extends Worker {
               + ".");
     } else if (heard.isPresent()) {
       set("silence", subject, false, "It has been heard again.");
+    }
+  }
+
+  private void lookForFailure(String subject, Instant now) {
+    shift
+        .vitals
+        .failure(subject)
+        .filter(failure -> !failure.since().plus(rules.failure()).isAfter(now))
+        .ifPresent(
+            failure ->
+                set("failure", subject, true, shift.project.secrets().mask(failure.reason())));
+    if (stands("failure/" + subject) && shift.vitals.works(subject, started, now)) {
+      set("failure", subject, false, "It works again.");
     }
   }
 

@@ -22,7 +22,7 @@ final class Bookkeeper extends Worker {
   boolean step() {
     if (isFinishing() || System.nanoTime() - nextSave >= 0) {
       nextSave = System.nanoTime() + BETWEEN_SAVES.toNanos();
-      shift.ledger.runs().add(shift.takeCounts());
+      shift.saveCounts();
       if (shift.project.alerts().isPresent()) {
         shift.vitals.save();
       }

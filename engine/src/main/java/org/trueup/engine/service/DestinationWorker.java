@@ -4,12 +4,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.trueup.api.ExportTarget;
 import org.trueup.engine.delivery.Route;
 import org.trueup.engine.delivery.TargetResult;
@@ -19,6 +21,7 @@ import org.trueup.engine.ledger.Subscription;
 import org.trueup.engine.run.Handoff;
 import org.trueup.engine.run.Run;
 import org.trueup.engine.run.RunOptions;
+import org.trueup.engine.triggers.Cooldown;
 import org.trueup.engine.triggers.Timer;
 
 /** Delivers to one destination whenever there is something new for it, or its schedule says so. */
@@ -35,12 +38,18 @@ final class DestinationWorker extends Worker {
   private final Map<String, Timer> timers = new HashMap<>();
   private final Map<String, List<Long>> lastSeen = new HashMap<>();
   private final Set<String> sweptTargets = ConcurrentHashMap.newKeySet();
+  private final ForeignKeyRetries foreignKeys;
+
+  /** How the feeds of each scheduled target stood, if its time came before they had been read. */
+  private final Map<String, List<Long>> awaitedReads = new HashMap<>();
+
   private volatile Handoff session = Handoff.ended();
-  private Instant nextRetry = Instant.MIN;
+  private Cooldown retryRest = Cooldown.NONE;
 
   DestinationWorker(Shift shift, List<Route> routes) {
     super(shift, "target", routes.get(0).name());
     this.routes = routes;
+    foreignKeys = new ForeignKeyRetries(shift, routes.get(0).target());
     routes.forEach(
         route ->
             route
@@ -83,80 +92,133 @@ final class DestinationWorker extends Worker {
     return timers.containsKey(target) ? shift.ledger.marks().get(URGENT + target) : 0;
   }
 
+  /**
+   * Has a feed's targets get a whole delivery, which also looks at them, unless they have a
+   * schedule.
+   */
   void swept(String feed) {
     routes.stream()
         .filter(route -> route.feed().name().equals(feed))
         .forEach(route -> sweptTargets.add(route.name()));
+    wake();
   }
 
   @Override
   boolean step() {
     Instant started = shift.now();
-    boolean retries = !started.isBefore(nextRetry);
+    boolean retries = retryRest.isOver(started);
+    boolean unblocked = foreignKeys.isDue();
     Map<String, List<Long>> seen = new HashMap<>();
     routes.forEach(
         route ->
             seen.computeIfAbsent(route.name(), unused -> new ArrayList<>())
                 .addAll(standing(route)));
+    Predicate<Route> moved =
+        route -> !Objects.equals(seen.get(route.name()), lastSeen.get(route.name()));
     List<Route> due =
         routes.stream()
-            .filter(
-                route ->
-                    isDue(
-                        route,
-                        started,
-                        retries
-                            || !Objects.equals(seen.get(route.name()), lastSeen.get(route.name()))))
+            .filter(route -> isDue(route, started, retries || unblocked || moved.test(route)))
             .toList();
     if (due.isEmpty()) {
       return false;
     }
-    due.forEach(route -> sweptTargets.remove(route.name()));
-    Map<String, Long> urgencies = new HashMap<>();
-    due.forEach(route -> urgencies.put(route.name(), urgency(route.name())));
+    List<String> names = due.stream().map(Route::name).distinct().toList();
+    List<String> swept = names.stream().filter(sweptTargets::remove).toList();
     boolean follows =
         routes.size() == 1
             && timers.isEmpty()
             && routes.get(0).canFollow()
+            && moved.test(routes.get(0))
+            && !unblocked
             && !isFinishing()
             && !isFailing();
+    Set<String> done = new HashSet<>();
+    try {
+      boolean whole = retries || unblocked || !swept.isEmpty() || !timers.isEmpty();
+      done.addAll(deliver(due, started, whole, follows));
+    } finally {
+      swept.stream().filter(name -> !done.contains(name)).forEach(sweptTargets::add);
+    }
+    retryRest = retries ? new Cooldown(started, BETWEEN_RETRIES) : retryRest;
+    lastSeen.keySet().removeAll(names);
+    done.forEach(name -> lastSeen.put(name, seen.getOrDefault(name, List.of())));
+    return true;
+  }
+
+  /**
+   * Returns the targets whose delivery ended well.
+   *
+   * @param whole whether to try refused changes again, and to look at the target
+   * @param follows whether to stay a while for further changes
+   */
+  private List<String> deliver(List<Route> due, Instant started, boolean whole, boolean follows) {
+    Map<String, Long> urgencies = new HashMap<>();
+    Map<String, List<Long>> unread = new HashMap<>();
+    for (Route route : due) {
+      urgencies.put(route.name(), urgency(route.name()));
+      unread.put(route.name(), unreadFeeds(route.name()));
+    }
+    if (whole) {
+      foreignKeys.retrying();
+    }
     session = follows ? Handoff.openFor(SESSION) : Handoff.ended();
-    Run run =
-        shift.run(
-            RunOptions.DEFAULT,
-            retries || !timers.isEmpty() ? Run.Purpose.SYNC : Run.Purpose.FOLLOW);
+    Run run = shift.run(RunOptions.DEFAULT, whole ? Run.Purpose.SYNC : Run.Purpose.FOLLOW);
     Map<String, TargetResult> results = shift.project.delivery(run, due, feed -> session).deliver();
-    nextRetry = retries ? started.plus(BETWEEN_RETRIES) : nextRetry;
+    foreignKeys.delivered(results.values(), whole);
     ended(results.values().stream().flatMap(result -> result.error().stream()).findFirst());
+    List<String> done = new ArrayList<>();
     results.forEach(
         (name, result) -> {
           if (result.error().isEmpty()) {
-            lastSeen.put(name, seen.getOrDefault(name, List.of()));
+            done.add(name);
+            awaitedReads.put(name, unread.getOrDefault(name, List.of()));
             Optional.ofNullable(timers.get(name)).ifPresent(timer -> timer.done(started));
             long answered = result.delivered() > 0 ? urgencies.getOrDefault(name, 0L) : 0;
             if (answered > 0) {
               shift.ledger.marks().add(URGENT + name, -answered);
             }
-          } else {
-            lastSeen.remove(name);
-            sweptTargets.add(name);
           }
           shift.delivered(run, name, result);
         });
     if (follows) {
       run.pause(TURN_FOR_OTHERS);
     }
-    return true;
+    return done;
   }
 
   private boolean isDue(Route route, Instant now, boolean moved) {
-    Timer timer = timers.get(route.name());
-    if (shift.ledger.marks().isPaused(route.name())) {
+    String name = route.name();
+    Timer timer = timers.get(name);
+    if (shift.ledger.marks().isPaused(name)) {
       return false;
     } else if (timer != null) {
-      return (timer.isDue(now) || (moved && urgency(route.name()) > 0)) && !isFinishing();
+      return (timer.isDue(now) || (moved && (urgency(name) > 0 || awaitedReadCame(name))))
+          && !isFinishing();
     }
-    return route.staging().worklist().isPresent() ? sweptTargets.contains(route.name()) : moved;
+    return sweptTargets.contains(name) || (moved && route.staging().worklist().isEmpty());
+  }
+
+  private boolean awaitedReadCame(String target) {
+    List<Long> awaited = awaitedReads.getOrDefault(target, List.of());
+    return !awaited.isEmpty() && !unreadFeeds(target).containsAll(awaited);
+  }
+
+  /**
+   * Returns the ids of a scheduled target's feeds that have yet to be read under the present
+   * configuration, or since a restore.
+   */
+  private List<Long> unreadFeeds(String target) {
+    List<Long> ids = new ArrayList<>();
+    for (Route route : routes) {
+      if (route.name().equals(target) && timers.containsKey(target)) {
+        FeedState feed = shift.ledger.feed(route.feed().name());
+        if (feed.definition != route.feed().definition()
+            || (feed.midRead && !feed.unconfirmed.isEmpty())) {
+          ids.add(feed.id);
+        }
+      }
+    }
+    return ids;
   }
 
   /** Returns numbers that differ whenever a delivery might find something new to do. */
@@ -166,7 +228,12 @@ final class DestinationWorker extends Worker {
     Subscription own = ledger.subscription(route.destination(), feed);
     List<Long> numbers =
         new ArrayList<>(
-            List.of(feed.head, feed.midRead ? 1L : 0L, feed.definition, ledger.dues(own).digest()));
+            List.of(
+                feed.head,
+                feed.midRead ? 1L : 0L,
+                feed.definition,
+                (long) feed.unconfirmed.cardinality(),
+                ledger.dues(own).digest()));
     numbers.add(urgency(route.name()));
     if (route.staging().completion().isPresent()) {
       numbers.add((long) ledger.results(own).overdue(shift.now()).size());

@@ -25,6 +25,7 @@ import org.trueup.engine.operations.History;
 import org.trueup.engine.run.Handoff;
 import org.trueup.engine.run.Run;
 import org.trueup.engine.run.RunOptions;
+import org.trueup.engine.triggers.Cooldown;
 import org.trueup.engine.triggers.Schedule;
 import org.trueup.engine.triggers.Timer;
 import org.trueup.engine.triggers.Webhook;
@@ -35,6 +36,7 @@ final class FeedWorker extends Worker {
   private static final int BURST_HOOKS = 100;
   private static final Duration BURST_REST = Duration.ofMillis(100);
   private static final Duration FIRST_RECHECK = Duration.ofSeconds(1);
+  private static final Duration BETWEEN_INBOX_CHECKS = Duration.ofMinutes(1);
   private static final Duration BETWEEN_POLLS = Duration.ofSeconds(1);
 
   private final Feed feed;
@@ -48,10 +50,11 @@ final class FeedWorker extends Worker {
   private final Timer sweeps;
   private final Timer fullSweeps;
 
-  private Instant nextPoll = Instant.MIN;
-  private Instant nextSweep = Instant.MIN;
+  private Cooldown pollRest = Cooldown.NONE;
+  private Cooldown sweepRest = Cooldown.NONE;
+  private Cooldown inboxCheckRest = Cooldown.NONE;
   private boolean readDue;
-  private Instant nextFirstRead = Instant.MIN;
+  private Cooldown firstReadRest = Cooldown.NONE;
 
   FeedWorker(
       Shift shift,
@@ -82,8 +85,18 @@ final class FeedWorker extends Worker {
     }
   }
 
+  @Override
+  boolean isOutdated() {
+    return shift.isOutdated("feed " + feed.name());
+  }
+
   private boolean isPaused() {
-    return shift.ledger.marks().isPaused(feed.name());
+    return isPaused(feed);
+  }
+
+  /** A feed whose definition is not in force is left alone just as a paused one is. */
+  private boolean isPaused(Feed any) {
+    return shift.ledger.marks().isPaused(any.name()) || shift.isOutdated("feed " + any.name());
   }
 
   private Stream<FeedWorker> unpaused() {
@@ -100,12 +113,12 @@ final class FeedWorker extends Worker {
     Instant now = shift.now();
     if (isFinishing() || (worked && isFailing())) {
       return worked;
-    } else if (feed.listens() && !now.isBefore(nextPoll)) {
+    } else if (feed.listens() && pollRest.isOver(now)) {
       FeedResult result =
           requireNonNull(read(shift.run(options(false), Run.Purpose.FOLLOW), "message").get(this));
-      nextPoll = result.read() > 0 ? now : shift.now().plus(BETWEEN_POLLS);
+      pollRest = result.read() > 0 ? Cooldown.NONE : new Cooldown(shift.now(), BETWEEN_POLLS);
     }
-    if ((isUnread() || sweeps.isDue(now) || fullSweeps.isDue(now)) && !now.isBefore(nextSweep)) {
+    if ((isUnread() || sweeps.isDue(now) || fullSweeps.isDue(now)) && sweepRest.isOver(now)) {
       sweep(now);
       return true;
     }
@@ -117,7 +130,7 @@ final class FeedWorker extends Worker {
     FeedState state = shift.ledger.feed(feed.name());
     return readDue
         || ((state.definition != feed.definition() || state.midRead)
-            && !shift.now().isBefore(nextFirstRead));
+            && firstReadRest.isOver(shift.now()));
   }
 
   private RunOptions options(boolean full) {
@@ -128,17 +141,21 @@ final class FeedWorker extends Worker {
     boolean full = fullSweeps.isDue(started);
     List<FeedWorker> unread = family.stream().filter(FeedWorker::isUnread).toList();
     Run run = shift.runs.start(shift.ledger, options(full), Run.Purpose.SWEEP);
-    read(run, "sweep")
-        .forEach(
-            (member, result) -> member.swept(run, started, full, unread.contains(member), result));
+    long began = System.nanoTime();
+    Map<FeedWorker, FeedResult> results = read(run, "sweep");
+    Duration took = Duration.ofNanos(System.nanoTime() - began);
+    results.forEach(
+        (member, result) -> {
+          if (result.error().isPresent()) {
+            // Webhooks may work although the whole read does not, so only the sweep waits long.
+            member.sweepRest = new Cooldown(shift.now(), took);
+          } else {
+            member.swept(run, started, full, unread.contains(member), result);
+          }
+        });
   }
 
   private void swept(Run run, Instant started, boolean full, boolean unread, FeedResult result) {
-    if (result.error().isPresent()) {
-      // Webhooks may work although the whole read does not, so only the sweep waits long.
-      nextSweep = shift.now().plus(Duration.between(started, shift.now()));
-      return;
-    }
     if (!unread
         && result.changes() > 0
         && (feed.webhook().isPresent() || feed.hints().isPresent())) {
@@ -146,7 +163,7 @@ final class FeedWorker extends Worker {
     }
     readDue = false;
     // A source that keeps moving may never give a complete read.
-    nextFirstRead = shift.now().plus(Duration.ofMinutes(1));
+    firstReadRest = new Cooldown(shift.now(), Duration.ofMinutes(1));
     sweeps.done(started);
     if (full) {
       fullSweeps.done(started);
@@ -157,6 +174,10 @@ final class FeedWorker extends Worker {
 
   private boolean takeHints() {
     Instant started = shift.now();
+    if (inboxCheckRest.isOver(started)) {
+      inbox.restartFutureWaits(started);
+      inboxCheckRest = new Cooldown(started, BETWEEN_INBOX_CHECKS);
+    }
     List<Inbox.Entry> due = inbox.due(started, KEYS_AT_ONCE);
     if (due.isEmpty()) {
       return false;
@@ -226,10 +247,11 @@ final class FeedWorker extends Worker {
    * again.
    */
   private void putAway(Inbox.Entry entry, Instant looked) {
-    Instant last =
-        entry.received().plus(feed.webhook().map(Webhook::recheck).orElse(Duration.ZERO));
+    // The server that took it may have a clock that is ahead.
+    Instant received = Collections.min(List.of(entry.received(), looked));
+    Instant last = received.plus(feed.webhook().map(Webhook::recheck).orElse(Duration.ZERO));
     Instant next =
-        looked.plus(FIRST_RECHECK).plus(Duration.between(entry.received(), looked).multipliedBy(2));
+        looked.plus(FIRST_RECHECK).plus(Duration.between(received, looked).multipliedBy(2));
     if (looked.isBefore(last)) {
       // On whole seconds, so that many looks share one request.
       inbox.lookAgain(
@@ -265,9 +287,7 @@ final class FeedWorker extends Worker {
             .toList();
     if (!changed.isEmpty()) {
       List<Feed> dependants =
-          feeds.dependantsOf(changed).stream()
-              .filter(other -> !shift.ledger.marks().isPaused(other.name()))
-              .toList();
+          feeds.dependantsOf(changed).stream().filter(other -> !isPaused(other)).toList();
       results.putAll(
           new Captures(run.with(RunOptions.DEFAULT, Run.Purpose.FOLLOW), feeds)
               .of(dependants, this::handoff));

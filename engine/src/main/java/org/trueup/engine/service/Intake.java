@@ -1,7 +1,5 @@
 package org.trueup.engine.service;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,7 +34,6 @@ final class Intake implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "inbox"));
   private List<Arrival> waiting = new ArrayList<>();
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the executor.
   Intake(Ledger ledger, Clock clock, Collection<Feed> feeds, Consumer<String> arrived) {
     this.ledger = ledger;
     this.clock = clock;
@@ -51,6 +48,10 @@ final class Intake implements AutoCloseable {
                       new Box(
                           feed.name(), inbox, hook.capacity(), new AtomicLong(inbox.unread()))));
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the executor.
+  void start() {
     thread.scheduleWithFixedDelay(this::recount, 1, 1, TimeUnit.SECONDS);
   }
 
@@ -58,7 +59,12 @@ final class Intake implements AutoCloseable {
     if (hint.items().isEmpty() && hint.trees().isEmpty() && !hint.everything()) {
       return CompletableFuture.completedFuture(true);
     }
-    Arrival arrival = new Arrival(requireNonNull(boxes.get(feed)), hint, new CompletableFuture<>());
+    Box box = boxes.get(feed);
+    if (box == null) {
+      // A reload has taken the feed's webhook away since the request came.
+      return CompletableFuture.completedFuture(false);
+    }
+    Arrival arrival = new Arrival(box, hint, new CompletableFuture<>());
     synchronized (this) {
       if (thread.isShutdown() || arrival.box().unread().get() >= arrival.box().capacity()) {
         return CompletableFuture.completedFuture(false);

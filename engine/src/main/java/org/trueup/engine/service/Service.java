@@ -1,28 +1,18 @@
 package org.trueup.engine.service;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.trueup.api.Hint;
 import org.trueup.api.SyncException;
 import org.trueup.engine.capture.Feed;
 import org.trueup.engine.capture.FeedResult;
-import org.trueup.engine.delivery.Route;
 import org.trueup.engine.delivery.TargetResult;
-import org.trueup.engine.ledger.Ledger;
 import org.trueup.engine.operations.Completion;
 import org.trueup.engine.operations.Controls;
 import org.trueup.engine.operations.Project;
 import org.trueup.engine.operations.Runs;
-import org.trueup.engine.operations.Selection;
-import org.trueup.engine.run.RunOptions;
 import org.trueup.engine.triggers.Webhook;
 
 /**
@@ -41,70 +31,41 @@ public final class Service implements AutoCloseable {
 
     /** Something other than a source or target failed, such as the ledger. It is tried again. */
     default void failed(String subject, SyncException error) {}
+
+    /** The configuration was loaded again, and has taken the old one's place. */
+    default void reloaded() {}
   }
 
-  private final Project project;
-  private final Ledger ledger;
-  private final Shift shift;
-  private final Intake intake;
-  private final List<Worker> readers = new ArrayList<>();
-  private final List<Worker> writers = new ArrayList<>();
-  private final List<Worker> observers = new ArrayList<>();
+  private final Reloader reloader;
 
   public Service(Runs runs, Listener listener) {
-    project = runs.project();
-    Selection whole = project.select(List.of());
-    // Partitions are Kafka Connect's work.
-    Selection all =
-        new Selection(
-            whole.feeds().stream().filter(feed -> feed.partition().isEmpty()).toList(),
-            whole.routes().stream().filter(route -> route.feed().partition().isEmpty()).toList());
-    ledger = runs.checkedLedger(all, RunOptions.DEFAULT);
-    shift = new Shift(runs, ledger, listener);
-    Map<String, FeedWorker> feeds = new HashMap<>();
-    List<DestinationWorker> destinations =
-        all.routesBy(Route::destination).values().stream()
-            .map(routes -> new DestinationWorker(shift, routes))
-            .toList();
-    intake =
-        new Intake(
-            ledger,
-            runs.clock(),
-            project.feeds().byName().values(),
-            feed -> requireNonNull(feeds.get(feed)).wake());
-    Map<String, List<FeedWorker>> families = new HashMap<>();
-    for (Feed feed : all.feeds()) {
-      List<FeedWorker> family =
-          feed.source()
-              .family()
-              .map(name -> families.computeIfAbsent(name, unused -> new ArrayList<>()))
-              .orElseGet(ArrayList::new);
-      FeedWorker worker = new FeedWorker(shift, feed, destinations, intake, family);
-      family.add(worker);
-      feeds.put(feed.name(), worker);
-    }
-    readers.addAll(feeds.values());
-    writers.addAll(destinations);
-    for (List<Route> routes : whole.routesBy(Route::name).values()) {
-      routes
-          .get(0)
-          .verification()
-          .schedule()
-          .ifPresent(when -> writers.add(new VerifyWorker(shift, routes, when)));
-    }
-    observers.add(new Bookkeeper(shift));
-    project.alerts().ifPresent(rules -> observers.add(new AlertWorker(shift, rules)));
-    Stream.of(readers, writers, observers).flatMap(List::stream).forEach(Worker::start);
+    reloader = new Reloader(runs, listener);
   }
 
   /** Returns the configuration that it has now. */
   public Project project() {
-    return project;
+    return reloader.current().shift.project;
+  }
+
+  /**
+   * Loads the configuration again, and puts it in force. It also does so by itself when another
+   * command has put the same files in force.
+   *
+   * @return whether that worked; if not, it keeps the old one, and has a {@link
+   *     #configurationError}
+   */
+  public boolean reload() {
+    return reloader.reload();
+  }
+
+  /** Returns why it could not reload, or which feeds and targets it has stopped work on. */
+  public Optional<SyncException> configurationError() {
+    return reloader.error();
   }
 
   /** Returns a feed's webhook, if there is such a feed and it has one. */
   public Optional<Webhook> webhook(String feed) {
-    return Optional.ofNullable(project.feeds().byName().get(feed)).flatMap(Feed::webhook);
+    return Optional.ofNullable(project().feeds().byName().get(feed)).flatMap(Feed::webhook);
   }
 
   /**
@@ -112,18 +73,17 @@ public final class Service implements AutoCloseable {
    * at once with false if the inbox is full or the service is stopping.
    */
   public CompletableFuture<Boolean> accept(String feed, Hint hint) {
-    shift.vitals.heard(feed, shift.now());
-    return intake.accept(feed, hint);
+    return reloader.withCurrent(workers -> workers.accept(feed, hint));
   }
 
   /** Takes reports that a stage's consumer has processed some events. */
   public void complete(String target, List<Completion> reports) {
-    try {
-      Controls.complete(project, ledger, target, reports);
-    } catch (RuntimeException e) {
-      throw project.secrets().mask(e);
-    }
-    writers.forEach(Worker::wake);
+    Workers workers = reloader.current();
+    Project project = workers.shift.project;
+    project
+        .secrets()
+        .masking(() -> Controls.complete(project, workers.shift.ledger, target, reports));
+    workers.wakeWriters();
   }
 
   /**
@@ -132,17 +92,6 @@ public final class Service implements AutoCloseable {
    */
   @Override
   public void close() {
-    intake.close();
-    long deadline = System.nanoTime() + DRAIN.toNanos();
-    boolean ended = true;
-    for (List<Worker> workers : List.of(readers, writers, observers)) {
-      workers.forEach(Worker::finish);
-      for (Worker worker : workers) {
-        ended &= worker.awaitEnd(deadline);
-      }
-    }
-    if (ended) {
-      ledger.close();
-    }
+    reloader.close(System.nanoTime() + DRAIN.toNanos());
   }
 }

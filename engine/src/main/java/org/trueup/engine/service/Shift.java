@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.trueup.api.SyncException;
 import org.trueup.engine.capture.FeedResult;
 import org.trueup.engine.delivery.TargetResult;
 import org.trueup.engine.ledger.Ledger;
@@ -32,11 +34,33 @@ final class Shift {
     this.listener = listener;
     project = runs.project();
     shared = new SharedRun(runs, ledger);
-    vitals = new Vitals(ledger.marks());
+    vitals = new Vitals(ledger.marks(), runs.clock());
   }
 
   Instant now() {
     return runs.clock().instant();
+  }
+
+  /** Takes {@code feed NAME} or {@code target NAME}. */
+  boolean isOutdated(String subject) {
+    return project.inForce().outdated(ledger).contains(subject);
+  }
+
+  /** Takes what is wrong with the configuration, for the alerts. */
+  void configurationIs(Optional<SyncException> error) {
+    vitals.ended(project.name(), Vitals.STEP, error, now());
+  }
+
+  /** Does some work, and returns how it failed, even if it was a plugin that broke. */
+  Optional<SyncException> failureOf(Runnable work) {
+    try {
+      work.run();
+      return Optional.empty();
+    } catch (RuntimeException e) {
+      return Optional.of(project.secrets().mask(e));
+    } catch (OutOfMemoryError | LinkageError | StackOverflowError e) {
+      return Optional.of(project.secrets().mask(SyncException.failed(e.toString(), e)));
+    }
   }
 
   void read(Run run, String feed, String trigger, FeedResult result) {
@@ -59,7 +83,18 @@ final class Shift {
     counts.addAll(more);
   }
 
-  synchronized List<RunLog.Count> takeCounts() {
+  /** Stores the counts so far. If that fails, they are kept for the next time. */
+  void saveCounts() {
+    List<RunLog.Count> taken = takeCounts();
+    try {
+      ledger.runs().add(taken);
+    } catch (RuntimeException e) {
+      count(taken);
+      throw e;
+    }
+  }
+
+  private synchronized List<RunLog.Count> takeCounts() {
     List<RunLog.Count> taken = List.copyOf(counts);
     counts.clear();
     return taken;

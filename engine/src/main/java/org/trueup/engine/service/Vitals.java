@@ -1,5 +1,6 @@
 package org.trueup.engine.service;
 
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.trueup.api.SyncException;
 import org.trueup.engine.ledger.Marks;
+import org.trueup.engine.triggers.Timer;
 
 /**
  * Since when each feed and target has been failing, and each feed silent. Servers share that
@@ -34,10 +36,12 @@ final class Vitals {
   private record Failing(Failure failure, Instant last) {}
 
   private final Marks marks;
+  private final Clock clock;
   private final Map<Job, Failing> failures = new ConcurrentHashMap<>();
   private final Map<String, Instant> unsaved = new ConcurrentHashMap<>();
 
-  Vitals(Marks marks) {
+  Vitals(Marks marks, Clock clock) {
+    this.clock = clock;
     this.marks = marks;
   }
 
@@ -48,7 +52,10 @@ final class Vitals {
           job,
           new Failing(new Failure(now, error.get().getMessage()), now),
           (first, last) ->
-              new Failing(new Failure(first.failure().since(), last.failure().reason()), now));
+              first.failure().since().isAfter(now)
+                  ? last
+                  : new Failing(
+                      new Failure(first.failure().since(), last.failure().reason()), now));
       unsaved.put(job.failureMark(), now);
     } else {
       failures.remove(job);
@@ -64,7 +71,11 @@ final class Vitals {
   void save() {
     unsaved.forEach(
         (mark, time) -> {
-          marks.raise(mark, time.toEpochMilli());
+          if (isInFuture(marks.get(mark))) {
+            marks.set(mark, time.toEpochMilli());
+          } else {
+            marks.raise(mark, time.toEpochMilli());
+          }
           unsaved.remove(mark, time);
         });
   }
@@ -73,8 +84,7 @@ final class Vitals {
   Optional<Failure> failure(String subject) {
     failures
         .entrySet()
-        .removeIf(
-            entry -> marks.get(entry.getKey().mark()) > entry.getValue().last().toEpochMilli());
+        .removeIf(entry -> timeOf(entry.getKey().mark()) > entry.getValue().last().toEpochMilli());
     return failures.entrySet().stream()
         .filter(entry -> entry.getKey().subject().equals(subject))
         .map(entry -> entry.getValue().failure())
@@ -86,10 +96,10 @@ final class Vitals {
     boolean worked = false;
     for (String name : JOBS) {
       Job job = new Job(subject, name);
-      long good = marks.get(job.mark());
+      long good = timeOf(job.mark());
       // A step fails for its own server's reasons, which end with that server.
       Instant from = name.equals(STEP) ? now.minus(Duration.ofMinutes(1)) : since;
-      if (marks.get(job.failureMark()) > Math.max(good, from.toEpochMilli())) {
+      if (timeOf(job.failureMark()) > Math.max(good, from.toEpochMilli())) {
         return false;
       }
       worked |= good >= since.toEpochMilli();
@@ -98,8 +108,18 @@ final class Vitals {
   }
 
   Optional<Instant> lastHeard(String feed) {
-    return Optional.of(marks.get("heard " + feed))
+    return Optional.of(timeOf("heard " + feed))
         .filter(millis -> millis > 0)
         .map(Instant::ofEpochMilli);
+  }
+
+  /** Returns a stored time, or 0 in place of one from a clock that was ahead. */
+  private long timeOf(String mark) {
+    long millis = marks.get(mark);
+    return isInFuture(millis) ? 0 : millis;
+  }
+
+  private boolean isInFuture(long millis) {
+    return Timer.isInFuture(Instant.ofEpochMilli(millis), clock.instant());
   }
 }

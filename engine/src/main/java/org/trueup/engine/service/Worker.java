@@ -24,6 +24,7 @@ abstract class Worker {
   private boolean broken;
   private final Semaphore wakeUps = new Semaphore(0);
   private volatile boolean finishing;
+  private volatile boolean stopped;
   private int failures;
   private long notBefore = System.nanoTime();
 
@@ -56,7 +57,23 @@ abstract class Worker {
     return finishing;
   }
 
+  /** Has it end after the step at hand, whatever is left to do. */
+  final void stop() {
+    stopped = true;
+    finish();
+  }
+
+  /** Waits for its end, and at the deadline interrupts it, as it may be waiting for a lease. */
   final boolean awaitEnd(long deadline) {
+    if (awaitEnd(thread, deadline)) {
+      return true;
+    }
+    stop();
+    thread.interrupt();
+    return awaitEnd(thread, System.nanoTime() + POLL.toNanos());
+  }
+
+  static boolean awaitEnd(Thread thread, long deadline) {
     try {
       TimeUnit.NANOSECONDS.timedJoin(thread, Math.max(1, deadline - System.nanoTime()));
     } catch (InterruptedException e) {
@@ -87,7 +104,7 @@ abstract class Worker {
 
   private void work() {
     try {
-      while (true) {
+      while (!stopped) {
         boolean last = finishing;
         wakeUps.drainPermits();
         if (System.nanoTime() - notBefore >= 0 && tryStep()) {
@@ -102,8 +119,16 @@ abstract class Worker {
     }
   }
 
+  /** Returns whether it must leave its work to a process with a later configuration. */
+  boolean isOutdated() {
+    return !subject.isEmpty() && shift.isOutdated("target " + subject);
+  }
+
   /** Whichever server comes first does the step, so work spreads, and moves when a server dies. */
   boolean stepInTurn() {
+    if (isOutdated()) {
+      return false;
+    }
     Optional<Lease> turn = shift.ledger.tryLease("turn of " + thread.getName());
     try {
       return turn.isPresent() && step();
@@ -113,27 +138,16 @@ abstract class Worker {
   }
 
   private boolean tryStep() {
-    try {
-      boolean worked = stepInTurn();
-      if (broken) {
-        broken = false;
-        shift.vitals.ended(subject, Vitals.STEP, Optional.empty(), shift.now());
-      }
-      return worked;
-    } catch (RuntimeException | OutOfMemoryError | LinkageError | StackOverflowError e) {
-      SyncException error =
-          shift
-              .project
-              .secrets()
-              .mask(
-                  e instanceof RuntimeException usual
-                      ? usual
-                      : SyncException.failed(e.toString(), e));
-      ended(Optional.of(error));
-      broken = true;
-      shift.vitals.ended(subject, Vitals.STEP, Optional.of(error), shift.now());
-      shift.listener.failed(thread.getName(), error);
-      return false;
+    boolean[] worked = {false};
+    Optional<SyncException> error = shift.failureOf(() -> worked[0] = stepInTurn());
+    if (broken || error.isPresent()) {
+      broken = error.isPresent();
+      shift.vitals.ended(subject, Vitals.STEP, error, shift.now());
     }
+    if (error.isPresent()) {
+      ended(error);
+      shift.listener.failed(thread.getName(), error.get());
+    }
+    return worked[0];
   }
 }
