@@ -13,7 +13,7 @@
     </h2>
     @if(verified.error().isPresent())
       <p class="error">${verified.error().get().getMessage()}</p>
-    @elseif(found.total() == 0)
+    @elseif(found.total() == 0 && found.pending() == 0)
       <p class="empty">It agrees with the ledger.</p>
     @endif
     <table>

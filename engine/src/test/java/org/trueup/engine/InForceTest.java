@@ -131,7 +131,7 @@ class InForceTest extends World {
     Trueup first = load("trueup.yaml");
     first.run();
     yaml =
-        "feeds: { others: { from: other, key: [sku], fields: { sku: sku } } }\ntargets: { shop: { to: other } }\n";
+        "feeds: { others: { from: other, key: [sku], fields: { sku: sku } } }\ntargets: { rest: { to: other } }\n";
     Trueup second = load(other);
 
     assertThat(List.of(second.run(), first.run(), second.run()))

@@ -57,7 +57,7 @@ record Definitions(Map<String, Long> hashes, Map<String, Set<String>> needs, lon
             hash(
                 route.name(),
                 route.definition(),
-                route.target().destination(),
+                route.address().place(),
                 senders,
                 signature(section, Route.TARGETS)));
         keys.add(subject(route.feed()));

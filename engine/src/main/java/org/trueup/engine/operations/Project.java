@@ -84,15 +84,6 @@ public record Project(
           .<Setting<?>>flatMap(List::stream)
           .toList();
 
-  public static Project of(String name, Section root, Catalog catalog, Secrets secrets) {
-    return of(
-        new ConfigurationSource(name, root.folder(), Map.of(), () -> catalog, parser -> root),
-        root,
-        catalog,
-        secrets,
-        Map::of);
-  }
-
   static Project of(
       ConfigurationSource source,
       Section root,
@@ -136,14 +127,7 @@ public record Project(
 
   /** Prepares a delivery of some routes that share a destination. */
   public Delivery delivery(Run run, List<Route> chosen, Function<String, Handoff> handoffs) {
-    return new Delivery(
-        run,
-        chosen,
-        routes.stream()
-            .filter(route -> route.destination().equals(chosen.get(0).destination()))
-            .toList(),
-        handoffs,
-        new Captures(run, feeds)::reread);
+    return new Delivery(run, chosen, routes, handoffs, new Captures(run, feeds)::reread);
   }
 
   /**

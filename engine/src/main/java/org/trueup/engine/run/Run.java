@@ -35,6 +35,8 @@ public record Run(
     SWEEP,
     /** One of a server's many small jobs, which leaves refused changes for later. */
     FOLLOW,
+    /** To send what a comparison has found wrong, and will look at again. */
+    REPAIR,
     /** A plan, in which nothing outside the ledger may change. */
     REHEARSE,
     /** To try problems again. */

@@ -13,10 +13,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.trueup.api.ExportTarget;
+import org.trueup.engine.capture.Feed;
 import org.trueup.engine.delivery.Route;
 import org.trueup.engine.delivery.TargetResult;
 import org.trueup.engine.ledger.FeedState;
 import org.trueup.engine.ledger.Ledger;
+import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.ledger.Subscription;
 import org.trueup.engine.run.Handoff;
 import org.trueup.engine.run.Run;
@@ -40,7 +42,7 @@ final class DestinationWorker extends Worker {
   private final Set<String> sweptTargets = ConcurrentHashMap.newKeySet();
   private final ForeignKeyRetries foreignKeys;
 
-  /** How the feeds of each scheduled target stood, if its time came before they had been read. */
+  /** The feeds that had not been read when each scheduled target's time last came. */
   private final Map<String, List<Long>> awaitedReads = new HashMap<>();
 
   private volatile Handoff session = Handoff.ended();
@@ -203,19 +205,33 @@ final class DestinationWorker extends Worker {
     return !awaited.isEmpty() && !unreadFeeds(target).containsAll(awaited);
   }
 
-  /**
-   * Returns the ids of a scheduled target's feeds that have yet to be read under the present
-   * configuration, or since a restore.
-   */
   private List<Long> unreadFeeds(String target) {
+    return routes.stream()
+        .filter(route -> route.name().equals(target) && timers.containsKey(target))
+        .flatMap(route -> unreadFeeds(route).stream())
+        .toList();
+  }
+
+  /**
+   * Returns the ids of the feeds for which a delivery may wait, since they have yet to be read
+   * under the present configuration or after a restore. A new target also waits for its feed's
+   * inputs.
+   */
+  private List<Long> unreadFeeds(Route route) {
+    Ledger ledger = shift.ledger;
+    FeedState own = ledger.feed(route.feed().name());
+    boolean isNew = ledger.subscription(route.destination(), own).definition == 0;
     List<Long> ids = new ArrayList<>();
-    for (Route route : routes) {
-      if (route.name().equals(target) && timers.containsKey(target)) {
-        FeedState feed = shift.ledger.feed(route.feed().name());
-        if (feed.definition != route.feed().definition()
-            || (feed.midRead && !feed.unconfirmed.isEmpty())) {
-          ids.add(feed.id);
-        }
+    if (own.definition != route.feed().definition()
+        || (own.midRead && (isNew || !own.unconfirmed.isEmpty()))) {
+      ids.add(own.id);
+    }
+    for (Feed input : isNew ? route.inputs() : List.<Feed>of()) {
+      FeedState state = ledger.feed(input.name());
+      if (state.definition != input.definition()
+          || state.midRead
+          || ledger.problems(state, input.name()).count(Problem.Kind.HELD) > 0) {
+        ids.add(state.id);
       }
     }
     return ids;
@@ -235,6 +251,9 @@ final class DestinationWorker extends Worker {
                 (long) feed.unconfirmed.cardinality(),
                 ledger.dues(own).digest()));
     numbers.add(urgency(route.name()));
+    if (own.definition == 0) {
+      numbers.addAll(unreadFeeds(route));
+    }
     if (route.staging().completion().isPresent()) {
       numbers.add((long) ledger.results(own).overdue(shift.now()).size());
     }
