@@ -12,15 +12,19 @@ final class Network {
     private static final long serialVersionUID = 1;
   }
 
+  private final LedgerHome ledger;
   private final Map<String, Integer> calls = new HashMap<>();
   private Fault fault = Fault.NONE;
-  private KillPoint killPoint = new KillPoint();
+
   private boolean killed;
   private boolean replyLost;
 
-  synchronized void expect(Fault next, KillPoint point) {
+  Network(LedgerHome ledger) {
+    this.ledger = ledger;
+  }
+
+  synchronized void expect(Fault next) {
     fault = next;
-    killPoint = point;
     calls.clear();
     killed = false;
     replyLost = false;
@@ -40,7 +44,7 @@ final class Network {
   /** A write counts as two calls, so that a fault can come before it or before its reply. */
   synchronized <T> T write(String system, Supplier<T> effect) {
     T reply = read(system, effect);
-    killPoint.notEarlier();
+    ledger.targetWritten();
     if (reaches(system) && fault.kind() == Fault.Kind.LOST_REPLY && !replyLost) {
       replyLost = true;
       throw SyncException.unavailable(system + " did not answer.", null);
@@ -57,7 +61,7 @@ final class Network {
         calls.merge(system, 1, Integer::sum) > fault.call() && fault.system().equals(system);
     if (reached && fault.kind() == Fault.Kind.KILL && !killed) {
       killed = true;
-      killPoint.notLater();
+      ledger.killed();
     }
     if (killed) {
       throw new Killed();

@@ -154,12 +154,12 @@ final class Operator {
     // After a kill, nobody could say whether the engine had taken in the answer about an address.
     Fault fault =
         wanted.kind() == Fault.Kind.KILL && scene.addresses.anyHasMoved() ? Fault.NONE : wanted;
-    KillPoint killPoint = new KillPoint();
+
     if (fault.kind() == Fault.Kind.KILL) {
-      killPoint.watch(scene.ledgerFile());
+      scene.ledger.expectKill();
     }
     scene.clock.sleep(Duration.ofMinutes(1));
-    scene.network.expect(fault, killPoint);
+    scene.network.expect(fault);
     Result result;
     try {
       result = command.get();
@@ -168,9 +168,9 @@ final class Operator {
     } catch (Network.Killed e) {
       result = Result.silent(Result.KILLED, "");
     }
-    scene.network.expect(Fault.NONE, new KillPoint());
+    scene.network.expect(Fault.NONE);
     if (fault.kind() == Fault.Kind.KILL) {
-      killPoint.rewind(fault.amount());
+      scene.ledger.rewind(fault.amount());
       result = Result.silent(Result.KILLED, "");
     }
     scene.log.add("    " + result);

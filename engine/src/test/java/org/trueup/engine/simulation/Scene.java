@@ -23,7 +23,8 @@ final class Scene {
 
   final Path folder;
   final SimulatedClock clock = new SimulatedClock();
-  final Network network = new Network();
+  final LedgerHome ledger;
+  final Network network;
   final Job job = new Job();
   final Map<Feed, SimulatedSource> sources = new EnumMap<>(Feed.class);
   final Oracle oracle = new Oracle(job, sources);
@@ -44,13 +45,13 @@ final class Scene {
   /** The edits of sources since all was in step. Each takes at most one record from a target. */
   int edits;
 
-  private final Optional<String> ledgerUrl;
   private final Map<Store, Expectation> expectations = new LinkedHashMap<>();
   private int lastNumber;
 
-  Scene(Path folder, Optional<String> ledgerUrl) {
+  Scene(Path folder, LedgerHome ledger) {
     this.folder = folder;
-    this.ledgerUrl = ledgerUrl;
+    this.ledger = ledger;
+    network = new Network(ledger);
     for (Feed feed : Feed.values()) {
       sources.put(feed, new SimulatedSource(feed, network));
     }
@@ -59,10 +60,6 @@ final class Scene {
   /** Returns a number that the story has not had before. */
   int number() {
     return ++lastNumber;
-  }
-
-  Path ledgerFile() {
-    return folder.resolve("ledger.db");
   }
 
   /** Reads the configuration, as each new process does. */
@@ -81,14 +78,12 @@ final class Scene {
                 "",
                 List.of(NAME),
                 settings -> addresses.target(settings.get(NAME))));
-    String ledger =
-        "ledger: { url: '%s', history: %s }\n"
-            .formatted(ledgerUrl.orElse("jdbc:sqlite:ledger.db"), job.history);
+    String head = "ledger: { url: '%s', history: %s }\n".formatted(ledger.url(), job.history);
     return Trueup.builder()
         .plugin(() -> components)
         .environment(Map.of())
         .clock(clock)
-        .openText(ledger + job.yaml(), folder);
+        .openText(head + job.yaml(), folder);
   }
 
   Expectation expectation(Store store) {

@@ -19,7 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -66,7 +66,7 @@ class SimulationTest {
 
   @Test
   void everyStoryKeepsTheGuarantees() throws Exception {
-    Story story = new Story(folder, ledgerUrls());
+    Story story = new Story(folder, ledgers());
     List<Future<Optional<Story.Failure>>> plays =
         IntStream.range(FIRST, FIRST + SEEDS)
             .mapToObj(seed -> threads.submit(() -> story.play(Plot.of(seed))))
@@ -106,12 +106,15 @@ class SimulationTest {
     }
   }
 
-  private static Supplier<Optional<String>> ledgerUrls() {
+  private Function<Path, LedgerHome> ledgers() {
     if (!Boolean.getBoolean("postgres")) {
-      return Optional::empty;
+      return LedgerFile.copiesIn(folder);
     }
     String database = PostgresServer.shared().newDatabase().urlWithCredentials();
     AtomicInteger schemas = new AtomicInteger();
-    return () -> Optional.of(database + "&currentSchema=s" + schemas.incrementAndGet());
+    return story -> {
+      String url = database + "&currentSchema=s" + schemas.incrementAndGet();
+      return () -> url;
+    };
   }
 }

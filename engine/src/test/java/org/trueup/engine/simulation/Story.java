@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,16 +34,17 @@ final class Story {
   }
 
   private final Path root;
-  private final Supplier<Optional<String>> ledgerUrls;
+  private final Function<Path, LedgerHome> ledgers;
 
-  /** Each play gets a folder below {@code root}, which holds its ledger unless it gets a URL. */
-  Story(Path root, Supplier<Optional<String>> ledgerUrls) {
+  /** Each play gets a folder below {@code root}, and a ledger for that folder. */
+  Story(Path root, Function<Path, LedgerHome> ledgers) {
     this.root = root;
-    this.ledgerUrls = ledgerUrls;
+    this.ledgers = ledgers;
   }
 
   Optional<Failure> play(List<Step> steps) throws IOException {
-    Scene scene = new Scene(Files.createTempDirectory(root, "story"), ledgerUrls.get());
+    Path folder = Files.createTempDirectory(root, "story");
+    Scene scene = new Scene(folder, ledgers.apply(folder));
     int played = 0;
     try {
       for (Step step : Stream.concat(steps.stream(), Stream.of(Recovery.STEP)).toList()) {
@@ -61,6 +62,7 @@ final class Story {
               steps.subList(0, played),
               scene.log));
     } finally {
+      scene.ledger.close();
       try (Stream<Path> files = Files.walk(scene.folder)) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
       }
