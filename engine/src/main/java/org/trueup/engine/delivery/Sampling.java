@@ -17,6 +17,9 @@ final class Sampling {
   /** A file can only be read whole, which past this size is too slow for every run. */
   private static final int SMALL_FILE = 5_000;
 
+  /** Most feeds have few deleted keys, and a search of all slots would be wasted on them. */
+  private static final int SEARCHED_FOR_DELETED = 50_000;
+
   private static final long DAY = Duration.ofDays(1).toMillis();
 
   private final Run run;
@@ -76,9 +79,10 @@ final class Sampling {
     String mark = markOf(deleted ? "next deleted sample" : "next sample");
     int size = lane.holdings.size();
     int start = (int) marks.get(mark);
+    int reach = deleted ? Math.min(size, SEARCHED_FOR_DELETED) : size;
     int taken = 0;
     int passed = 0;
-    for (; passed < size && taken < most; passed++) {
+    for (; passed < reach && taken < most; passed++) {
       int slot = (start + passed) % size;
       long content = lane.holdings.content(slot);
       if (deleted ? content == Holdings.DELETED : Holdings.mayBeThere(content)) {
