@@ -58,7 +58,7 @@ final class Cms extends Store {
 
   private Optional<ReadBack.Copy> copy(ItemWrite wanted) {
     return find(storedMatch(wanted.match().get(0)))
-        .map(item -> new ReadBack.Copy(stored(wanted.record()), item.values));
+        .map(item -> new ReadBack.Copy(stored(wanted.record()), item.values, Optional.of(item.id)));
   }
 
   private final class Calls implements ItemTarget.Session {
@@ -75,7 +75,13 @@ final class Cms extends Store {
 
     @Override
     public List<Outcome> create(List<ItemWrite> batch) {
-      return each(batch, write -> new Outcome.Created(fill(add(""), write).id));
+      // A server that makes slugs gives each one out once.
+      return each(
+          batch,
+          write ->
+              foldsCase && find(storedMatch(write.match().get(0))).isPresent()
+                  ? REFUSED
+                  : new Outcome.Created(fill(add(""), write).id));
     }
 
     @Override

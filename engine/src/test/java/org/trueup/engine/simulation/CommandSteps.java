@@ -7,6 +7,8 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.trueup.engine.Trueup;
+import org.trueup.engine.operations.ReplayRequest;
+import org.trueup.engine.operations.Report;
 import org.trueup.engine.run.RunOptions;
 
 /** The commands that a person or a schedule gives, and the faults that befall them. */
@@ -49,6 +51,13 @@ final class CommandSteps {
     plot.sometimesInTurn(
         3, () -> dice.oneIn(2) ? List.of(run(Fault.NONE), steps.undo()) : List.of(steps.undo()));
     plot.sometimes(5, steps::backUpOrRestore);
+    if (plot.roles.contains(Role.BUS)) {
+      plot.sometimes(
+          2,
+          () ->
+              new Step(
+                  "replay bus", scene -> scene.ifPresent(Role.BUS, bus -> replay(scene, bus))));
+    }
     if (dice.oneIn(25)) {
       plot.always(2, () -> new Step("serve for one sweep", scene -> scene.server.serve()));
     }
@@ -111,9 +120,27 @@ final class CommandSteps {
             List.of(
                 Map.entry("plan", trueup -> trueup.plan(RunOptions.DEFAULT, 10)),
                 Map.entry("status", Trueup::status),
+                Map.entry("ledger check", CommandSteps::checkLedger),
                 Map.entry("explain p0", trueup -> trueup.explain(Optional.empty(), "p0", false))));
     return new Step(
         command.getKey(), scene -> scene.operator.inspect(command.getKey(), command.getValue()));
+  }
+
+  private static void replay(Scene scene, TargetSettings bus) {
+    Subscriber subscriber = (Subscriber) bus.store;
+    ReplayRequest all =
+        new ReplayRequest(
+            Optional.of(bus.name), Optional.empty(), Optional.empty(), List.of(), List.of());
+    subscriber.replaying = true;
+    scene.operator.inspect("replay", trueup -> trueup.replay(all));
+    subscriber.replaying = false;
+  }
+
+  private static void checkLedger(Trueup trueup) {
+    Report report = trueup.checkLedger();
+    if (report.exitCode() != Report.IN_STEP) {
+      throw new Violation("a sound ledger is called damaged", "ledger check", report.toJson());
+    }
   }
 
   private Step pauseOrResume() {

@@ -31,7 +31,9 @@ final class ConfigurationSteps {
     plot.sometimes(2, steps::move);
     plot.sometimes(2, steps::replace);
     plot.sometimesInTurn(2, steps::rekey);
-    plot.sometimesInTurn(3, () -> List.of(CommandSteps.run(Fault.NONE), SWEEP));
+    plot.sometimesInTurn(
+        3,
+        () -> plot.dice.oneIn(2) ? List.of(CommandSteps.run(Fault.NONE), SWEEP) : List.of(SWEEP));
   }
 
   static void edit(Scene scene, Runnable edit) {

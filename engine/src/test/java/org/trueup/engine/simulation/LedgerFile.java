@@ -48,7 +48,7 @@ final class LedgerFile implements LedgerHome {
     Ledger.open(LedgerPlace.file(blank.file), UnaryOperator.identity()).close();
     blank.execute(
         "PRAGMA journal_mode = DELETE",
-        "PRAGMA page_size = " + Integer.getInteger("page", 1024),
+        "PRAGMA page_size = 1024",
         "VACUUM",
         "PRAGMA journal_mode = WAL");
     blank.close();

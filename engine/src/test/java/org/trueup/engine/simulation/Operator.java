@@ -14,6 +14,7 @@ import org.trueup.engine.Trueup;
 import org.trueup.engine.capture.FeedResult;
 import org.trueup.engine.operations.Report;
 import org.trueup.engine.operations.RunReport;
+import org.trueup.engine.operations.StatusReport;
 import org.trueup.engine.operations.UndoReport;
 import org.trueup.engine.run.RunOptions;
 
@@ -212,20 +213,36 @@ final class Operator {
         && report.problems().first().stream().allMatch(problem -> !problem.target().isEmpty());
   }
 
+  /**
+   * "A target that cannot be read is a notice", and so is one that a person has paused. A run reads
+   * remote items back only as "a small sample once a day".
+   */
+  private boolean hidesTampering(Store store, Result result, Fault fault) {
+    return store.tampered
+        && (fault.is(Fault.Kind.AWAY, store.name)
+            || (store instanceof Cms && result.report().isPresent())
+            || (scene.hasPaused && isPaused(store)));
+  }
+
+  private boolean isPaused(Store store) {
+    StatusReport status = scene.open().status();
+    return scene.job.targetsOf(store).stream()
+        .anyMatch(target -> status.targets().get(target.name).paused());
+  }
+
   private void check(Result result, Fault fault) {
     for (Store store : scene.addresses.stores()) {
       Expectation expectation = scene.expectation(store);
       expectation.follow();
       store.check();
       List<TargetSettings> targets = scene.job.targetsOf(store);
-      // "A target that cannot be read is a notice."
-      boolean unseen = store.tampered && fault.is(Fault.Kind.AWAY, store.name);
+
       boolean claimed =
           result.exit() == 0
               && !targets.isEmpty()
               && targets.stream().allMatch(target -> result.claims().contains(target.name));
       expectation.checkUnharmed();
-      if (claimed && !unseen && expectation.isKnown()) {
+      if (claimed && expectation.isKnown() && !hidesTampering(store, result, fault)) {
         expectation.checkInStep();
       }
     }

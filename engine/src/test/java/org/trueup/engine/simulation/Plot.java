@@ -7,6 +7,9 @@ import java.util.function.Supplier;
 
 /** Makes a story's steps from a seed. A new kind of step joins one of the lists that this mixes. */
 final class Plot {
+  /** The mean number of steps after the opening. */
+  private static final int STEPS = Integer.getInteger("steps", 18);
+
   final Dice dice;
   final List<Role> roles = new ArrayList<>();
 
@@ -23,7 +26,7 @@ final class Plot {
     CommandSteps.offerTo(plot);
     ConfigurationSteps.offerTo(plot);
     TamperingSteps.offerTo(plot);
-    for (int left = 15 + plot.dice.below(20); left > 0; left--) {
+    for (int left = STEPS / 2 + plot.dice.below(STEPS); left > 0; left--) {
       steps.addAll(plot.dice.among(plot.kinds).get());
     }
     return steps;

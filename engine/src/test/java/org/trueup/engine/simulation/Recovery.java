@@ -25,6 +25,7 @@ final class Recovery {
         scene.healthy = false;
       }
     }
+    CommandSteps.resume(scene);
     Result result = Result.silent(0, "");
     for (int round = 0; round < ROUNDS; round++) {
       if (round >= UNAIDED_ROUNDS) {
@@ -36,6 +37,13 @@ final class Recovery {
         scene.sources.values().forEach(SimulatedSource::resend);
       }
       result = scene.operator.run(hidden ? Operator.FULL : RunOptions.DEFAULT, Fault.NONE);
+      if (scene.operator.isInStep()
+          && scene.job.activeTargets().stream().anyMatch(target -> target.store.tampered)) {
+        // "An item that somebody removed" from a remote system waits for a sample or a verify.
+        scene.log.add("  verify --repair");
+        scene.operator.verify(true, Fault.NONE);
+        result = scene.operator.run(RunOptions.DEFAULT, Fault.NONE);
+      }
       if (scene.operator.isInStep()) {
         requireRest(scene);
         return;
@@ -52,8 +60,7 @@ final class Recovery {
       operator.run(new RunOptions(List.of(), false, false, true, true), Fault.NONE);
       return;
     }
-    // A restore may bring pauses back, so the user resumes whatever there is.
-    CommandSteps.resume(scene);
+
     if (result.said().contains("held")) {
       scene.log.add("  held --approve");
       operator.approve(Fault.NONE);

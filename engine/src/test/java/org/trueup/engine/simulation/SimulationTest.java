@@ -31,8 +31,8 @@ import org.trueup.testkit.servers.PostgresServer;
 
 /**
  * Plays seeded stories of edits, commands and faults against the whole engine. {@code -Dseeds=N}
- * says how many, {@code -Dseed=FIRST} where to start, and {@code -Dstories=N} how many kinds of
- * failure to shrink and print.
+ * says how many, {@code -Dseed=FIRST} where to start, {@code -Dsteps=N} how long they are, and
+ * {@code -Dstories=N} how many kinds of failure to shrink and print.
  */
 class SimulationTest {
   private static final int FIRST = Integer.getInteger("seed", 0);

@@ -1,9 +1,11 @@
 package org.trueup.engine.simulation;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.trueup.api.Event;
 import org.trueup.api.EventTarget;
@@ -13,7 +15,11 @@ import org.trueup.api.Target;
 
 /** Keeps a copy of a feed from its events, and drops an id that it has seen, as the manual asks. */
 final class Subscriber extends Store {
+  /** Whether the events are old ones, which "can leave a subscriber behind" if it applies them. */
+  boolean replaying;
+
   private final Map<String, Event> seen = new HashMap<>();
+  private final Set<String> applied = new HashSet<>();
 
   Subscriber(String name, Network network) {
     super(name, network);
@@ -34,9 +40,10 @@ final class Subscriber extends Store {
             List.copyOf(event.changed()),
             new LinkedHashMap<>(event.record()));
     Event earlier = seen.putIfAbsent(event.id(), copy);
-    if (earlier == null) {
+    if (!replaying && applied.add(event.id())) {
       consume(event.key(), event.record(), event.kind() == Event.Kind.DELETED);
-    } else if (!earlier.equals(copy)) {
+    }
+    if (earlier != null && !earlier.equals(copy)) {
       complain("an event id has two contents", earlier + " and " + copy);
     }
     return Outcome.CONFIRMED;

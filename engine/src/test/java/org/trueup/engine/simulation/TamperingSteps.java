@@ -6,14 +6,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** What other people do to the tables and whole files, which every run reads back. */
+/** What other people do to the targets that can be read back. */
 final class TamperingSteps {
   private TamperingSteps() {}
 
   static void offerTo(Plot plot) {
     List<Role> roles =
         plot.roles.stream()
-            .filter(EnumSet.of(Role.GROUPS, Role.SHOP, Role.STOCK, Role.WHOLE)::contains)
+            .filter(
+                EnumSet.of(Role.GROUPS, Role.SHOP, Role.STOCK, Role.CMS, Role.PIM, Role.WHOLE)
+                    ::contains)
             .toList();
     if (!roles.isEmpty()) {
       plot.sometimes(3, () -> tamper(plot.dice.among(roles), plot.dice));
