@@ -12,6 +12,9 @@ import org.trueup.engine.run.Run;
 
 /** Looks at one destination around a delivery, which holds its lease meanwhile. */
 final class DriftCheck {
+  private static final Set<Run.Purpose> UNSAMPLED =
+      Set.of(Run.Purpose.FOLLOW, Run.Purpose.REHEARSE, Run.Purpose.REPAIR);
+
   private final Run run;
   private final Tally tally;
   private final Refill refill;
@@ -37,7 +40,7 @@ final class DriftCheck {
   /** Returns true if it has asked for repairs, which a further attempt then sends. */
   boolean afterDelivery(List<Lane> lanes) {
     lanes.forEach(this::endSettled);
-    if (run.purpose() == Run.Purpose.FOLLOW || run.rehearsal()) {
+    if (UNSAMPLED.contains(run.purpose())) {
       return false;
     }
     int asked = repairs.size();

@@ -112,7 +112,8 @@ public final class Verify {
   }
 
   private Map<String, TargetResult> send(Run run, List<Route> routes) {
-    Deliveries deliveries = new Deliveries(run, project, routes, feed -> Handoff.ended());
+    Run repairing = run.with(run.options(), Run.Purpose.REPAIR);
+    Deliveries deliveries = new Deliveries(repairing, project, routes, feed -> Handoff.ended());
     deliveries.await();
     Map<String, TargetResult> sent = deliveries.results();
     RunsReport.recorded(
