@@ -18,12 +18,14 @@ import org.trueup.engine.config.SettingsParser;
 import org.trueup.engine.mapping.BuiltInTransforms;
 import org.trueup.engine.mapping.Mapper;
 import org.trueup.engine.mapping.Surroundings;
+import org.trueup.engine.operations.ConfigurationSource;
 import org.trueup.engine.operations.Fixtures;
 import org.trueup.engine.operations.Project;
 
 /** Reads configurations in the working folder. It opens no source, target or ledger. */
 final class Projects {
   static final Path FOLDER = Path.of("").toAbsolutePath();
+  private static final Map<String, String> ENVIRONMENT = Map.of("SECRET", "sesame");
   private static final Catalog CATALOG =
       new Catalog(List.of(new BuiltInTransforms(), Feeds.PLUGIN), List.of());
 
@@ -34,9 +36,8 @@ final class Projects {
 
   static void configuration(byte[] yaml) {
     if (!OUTSIDE.matcher(new String(yaml, UTF_8)).find()) {
-      SettingsParser parser = parser();
-      Project project = project(parser, yaml);
-      parser.written();
+      Project project = project(yaml);
+      project.written().get();
       new Fixtures(project, Instant.EPOCH).run();
     }
   }
@@ -44,7 +45,7 @@ final class Projects {
   /** Returns the feed that has these keys, which are written as within YAML's braces. */
   static Feed feed(String keys) {
     byte[] yaml = ("feeds: { f: { " + keys + " } }").getBytes(UTF_8);
-    return project(parser(), yaml).feeds().declaredAs("f").get(0);
+    return project(yaml).feeds().declaredAs("f").get(0);
   }
 
   static Mapper mapper(Feed feed) {
@@ -59,14 +60,16 @@ final class Projects {
   }
 
   private static SettingsParser parser() {
-    return new SettingsParser(CATALOG, FOLDER, Map.of("SECRET", "sesame"), new Secrets());
+    return new SettingsParser(CATALOG, FOLDER, ENVIRONMENT, new Secrets());
   }
 
-  private static Project project(SettingsParser parser, byte[] yaml) {
-    return Project.of(
-        "fuzz",
-        parser.parse(new ByteArrayInputStream(yaml), "fuzz", Project.KEYS),
-        CATALOG,
-        new Secrets());
+  private static Project project(byte[] yaml) {
+    return new ConfigurationSource(
+            "fuzz",
+            FOLDER,
+            ENVIRONMENT,
+            () -> CATALOG,
+            parser -> parser.parse(new ByteArrayInputStream(yaml), "fuzz", Project.KEYS))
+        .load();
   }
 }
