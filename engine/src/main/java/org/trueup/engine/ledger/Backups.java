@@ -23,6 +23,7 @@ public final class Backups {
       PrivateFiles.createFolder(requireNonNull(draft.getParent()));
       Files.createFile(draft, PrivateFiles.attributes(draft));
       try {
+        requireSoundStorage(place);
         copy(place, draft);
         LedgerCheck.requireNone(LedgerCheck.of(LedgerPlace.file(draft)), place);
         try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
@@ -34,6 +35,13 @@ public final class Backups {
       }
     } catch (IOException e) {
       throw SyncException.failed("Cannot write " + file + ": " + e, e);
+    }
+  }
+
+  /** A copy gets new pages, and would hide that a broken one has cost it rows. */
+  private static void requireSoundStorage(LedgerPlace place) {
+    try (Database db = new Database(place)) {
+      place.checkStorage(db);
     }
   }
 

@@ -72,7 +72,7 @@ public final class LedgerCare {
         throw SyncException.configuration(
             file + " knows none of this configuration's feeds. Name a backup of its own ledger.");
       }
-      List<String> damage = backup.check();
+      List<String> damage = LedgerCheck.of(place);
       if (!damage.isEmpty()) {
         throw SyncException.configuration(
             "The backup %s is damaged: %s. Name another. The ledger was not changed."
@@ -191,7 +191,7 @@ public final class LedgerCare {
     } catch (SyncException e) {
       throw SyncException.configuration(
           backup
-              + " cannot be read as a backup. Name a whole file from 'ledger backup' of this version of Trueup or an earlier one, with room for a copy in the temporary folder. The ledger was not changed.");
+              + " cannot be read as a backup, and may be damaged. Name a whole file from 'ledger backup' of this version of Trueup or an earlier one, with room for a copy in the temporary folder. The ledger was not changed.");
     }
   }
 
