@@ -63,6 +63,19 @@ public interface Read extends Iterator<Row>, AutoCloseable {
     return true;
   }
 
+  /**
+   * Returns whether the rows come from several files, one after the other and each with an origin
+   * of its own. Of two files that hold one key, the later stands.
+   */
+  default boolean hasSeveralFiles() {
+    return false;
+  }
+
+  /** For an ordered read, once the rows of an origin have run out: describes their file. */
+  default SourceFile file(String origin) {
+    return new SourceFile(origin, Optional.empty(), endedCleanly());
+  }
+
   /** After the last row: returns where the next read may start. */
   default Optional<String> cursor() {
     return Optional.empty();

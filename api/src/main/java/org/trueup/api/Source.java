@@ -22,6 +22,11 @@ public interface Source {
   /** Starts a read. */
   Read read(ReadRequest request);
 
+  /** Starts a read, but first waits for any file that looks as if it were still being written. */
+  default Read readWhenQuiet(ReadRequest request) {
+    return read(request);
+  }
+
   /** Returns true for a bus, whose reads have the coverage {@code MESSAGES}. */
   default boolean bringsMessages() {
     return false;

@@ -2,6 +2,7 @@ package org.trueup.cli;
 
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.operations.HeldReport;
 import org.trueup.engine.operations.RunReport;
 import picocli.CommandLine.Model.CommandSpec;
@@ -55,7 +56,12 @@ final class HeldCommand implements Command {
       console.print("No deletes are held.");
       return;
     }
-    console.print(Text.count(report.total(), "held delete") + ":");
+    boolean onlyDeletes =
+        report.first().stream()
+            .allMatch(
+                problem ->
+                    problem.kind() == Problem.Kind.HELD && problem.flaw().column().isEmpty());
+    console.print(Text.count(report.total(), onlyDeletes ? "held delete" : "held change") + ":");
     report.first().forEach(problem -> console.print("  " + ProblemList.describe(problem)));
     if (report.total() > report.first().size()) {
       console.print("  and " + Text.number(report.total() - report.first().size()) + " more");
@@ -65,7 +71,7 @@ final class HeldCommand implements Command {
             .map(name -> Text.shellWord(name) + " ")
             .collect(Collectors.joining());
     console.print(
-        "To delete exactly these: "
+        (onlyDeletes ? "To delete exactly these: " : "To approve exactly these: ")
             + invocation.suggest("held " + names + APPROVE + " " + report.token()));
   }
 }

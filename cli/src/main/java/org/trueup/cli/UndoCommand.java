@@ -42,7 +42,9 @@ final class UndoCommand implements Command {
           PlanCommand.printChanges(report.run(), console);
           if (report.spared() > 0) {
             console.print(
-                "Spared " + Text.count(report.spared(), "record") + " that changed again since.");
+                "Spared "
+                    + Text.count(report.spared(), "record")
+                    + " that changed again since, or that others look up.");
           }
           if (report.forgotten() > 0) {
             console.print(

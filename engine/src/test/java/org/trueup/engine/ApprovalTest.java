@@ -34,13 +34,12 @@ class ApprovalTest extends World {
   }
 
   @Test
-  void anExportThatBecomesEmptyNeedsItsOwnApproval() {
+  void oneApprovalCoversAnExportThatBecomesEmpty() {
     yaml = feed("key: sku") + "targets: { file: { to: whole } }";
     sourceHas(IntStream.range(0, 3));
     run();
     sourceHas(IntStream.empty());
     run();
-    trueup().approve(List.of(), token());
     assertThat(whole.holdsRecords()).isTrue();
     assertThat(trueup().approve(List.of(), token()).exitCode()).isZero();
     assertThat(whole.holdsRecords()).isFalse();

@@ -235,7 +235,7 @@ class DeletesTest extends World {
 
   @Test
   void anEmptyExportReplacesAFullOneOnlyWhenAllowed() {
-    yaml = feed("key: sku, where: name != 'gone'") + "targets: { file: { to: whole } }";
+    yaml = feed("key: sku") + "targets: { file: { to: whole, where: name != 'gone' } }";
     source.csv("sku;name", "A;a");
     run();
     source.csv("sku;name", "A;gone");

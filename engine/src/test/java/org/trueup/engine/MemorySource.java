@@ -1,6 +1,7 @@
 package org.trueup.engine;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class MemorySource implements Source {
   Supplier<List<Map<String, Object>>> live = () -> rows;
   boolean gone;
   IntFunction<String> originOf = line -> "memory";
+  boolean severalFiles;
   String name = "memory";
 
   Optional<String> stamp = Optional.empty();
@@ -66,6 +68,20 @@ final class MemorySource implements Source {
     return csv(
         "sku;name",
         IntStream.range(from, to).mapToObj(n -> "P" + n + ";Name " + n).toArray(String[]::new));
+  }
+
+  /** Replaces the rows with those of a folder's files, whose rows stand between spaces. */
+  MemorySource files(String header, String... files) {
+    csv(header);
+    List<String> origins = new ArrayList<>();
+    for (int file = 0; file < files.length; file++) {
+      append(files[file].split(" "));
+      origins.addAll(Collections.nCopies(rows.size() - origins.size(), file + ".csv"));
+    }
+    originOf = line -> origins.get(line - 2);
+    severalFiles = files.length > 1;
+    coverage = Read.Coverage.UNPROVEN;
+    return this;
   }
 
   @Override
@@ -134,6 +150,11 @@ final class MemorySource implements Source {
       @Override
       public boolean endedCleanly() {
         return endsCleanly;
+      }
+
+      @Override
+      public boolean hasSeveralFiles() {
+        return severalFiles;
       }
 
       @Override

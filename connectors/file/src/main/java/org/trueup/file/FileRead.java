@@ -7,6 +7,7 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Place;
 import org.trueup.api.Read;
+import org.trueup.api.SourceFile;
 import org.trueup.file.place.Location;
 import org.trueup.support.FileErrors;
 
@@ -21,18 +22,10 @@ final class FileRead extends ForwardingRead {
   private final Start start;
   private @Nullable Read rows;
 
-  private FileRead(Location file, Place.Input input, Start start) {
+  FileRead(Location file, Place.Input input, Start start) {
     this.file = file;
     this.input = input;
     this.start = start;
-  }
-
-  static Read open(Location file, Place.Connection connection, Start start) {
-    try {
-      return new FileRead(file, connection.read(file.path()), start);
-    } catch (IOException e) {
-      throw FileErrors.cannotRead(file.name(), e);
-    }
   }
 
   @Override
@@ -50,6 +43,11 @@ final class FileRead extends ForwardingRead {
   @Override
   public Optional<String> stamp() {
     return input.stamp();
+  }
+
+  @Override
+  public SourceFile file(String origin) {
+    return new SourceFile(file.name(), input.modified(), endedCleanly());
   }
 
   @Override

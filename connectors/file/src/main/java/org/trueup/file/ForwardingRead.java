@@ -4,6 +4,7 @@ import java.util.List;
 import org.trueup.api.Field;
 import org.trueup.api.Read;
 import org.trueup.api.Row;
+import org.trueup.api.SourceFile;
 
 /** A format's read, for a subclass to add what only the file's place knows. */
 abstract class ForwardingRead implements Read {
@@ -42,6 +43,16 @@ abstract class ForwardingRead implements Read {
   @Override
   public boolean endedCleanly() {
     return rows().endedCleanly();
+  }
+
+  @Override
+  public boolean hasSeveralFiles() {
+    return rows().hasSeveralFiles();
+  }
+
+  @Override
+  public SourceFile file(String origin) {
+    return rows().file(origin);
   }
 
   @Override

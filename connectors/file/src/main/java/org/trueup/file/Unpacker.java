@@ -11,10 +11,13 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.trueup.api.Format;
 import org.trueup.api.Read;
 import org.trueup.api.ReadRequest;
 import org.trueup.api.SyncException;
+import org.trueup.file.csv.CsvFormat;
 import org.trueup.file.folder.Listing;
+import org.trueup.file.jsonl.JsonLinesFormat;
 import org.trueup.file.packed.Gzip;
 import org.trueup.file.packed.UnpackLimit;
 import org.trueup.file.packed.Zip;
@@ -39,6 +42,15 @@ record Unpacker(FormatChoice formats, Optional<String> entry, UnpackLimit limit)
 
   static String withoutGz(String name) {
     return isGz(name) ? name.substring(0, name.lastIndexOf('.')) : name;
+  }
+
+  /** Returns whether a file is plain text with a record on each line. */
+  boolean isLines(String name) {
+    if (isZip(name) || isGz(name)) {
+      return false;
+    }
+    Format format = formats.of(name);
+    return format instanceof CsvFormat || format instanceof JsonLinesFormat;
   }
 
   Read read(InputStream in, String origin, ReadRequest request) throws IOException {

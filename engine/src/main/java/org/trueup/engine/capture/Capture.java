@@ -15,10 +15,6 @@ import org.trueup.api.ReadRequest;
 import org.trueup.api.Row;
 import org.trueup.api.Sharing;
 import org.trueup.api.SyncException;
-import org.trueup.api.ValueType;
-import org.trueup.api.Values;
-import org.trueup.engine.ledger.Dues;
-import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.FeedState;
 import org.trueup.engine.ledger.Hashes;
 import org.trueup.engine.ledger.Lease;
@@ -36,9 +32,6 @@ final class Capture {
   private static final Duration TURN = Duration.ofSeconds(5);
   private static final String FAILURE = "failure";
   private static final int ROWS_BETWEEN_REPORTS = 4096;
-  private static final Flaw CUT_OFF =
-      Flaw.ofRecord(
-          "the file looks cut short, and may end in the middle of this record; send the whole file, with a line break at its end");
 
   private final Run run;
   private final Feeds feeds;
@@ -47,6 +40,8 @@ final class Capture {
   private final FeedState state;
   private final Problems problems;
   private final Confirmation confirmation;
+  private final UndoneRows undone;
+  private final Republish republish;
   private final Surroundings around;
   private final RunOptions.Scope scope;
   private final boolean rekeyed;
@@ -57,6 +52,9 @@ final class Capture {
 
   private @Nullable Comparison comparison;
   private long rows;
+
+  /** Whether this is the read of everything that a partial one has called for. */
+  private boolean deciding;
 
   /** Only a run's first read of a feed shares, since messages may be newer than what is kept. */
   private Optional<Sharing> sharing = Optional.empty();
@@ -70,9 +68,11 @@ final class Capture {
     state = run.ledger().feed(feed.name());
     problems = run.ledger().problems(state, feed.name());
     confirmation = new Confirmation(run.ledger(), feeds, feed, state);
+    undone = new UndoneRows(run.ledger(), feeds, feed, state);
+    republish = new Republish(run, feed, state, scope);
     around =
         new Surroundings(
-            confirmation.watching(feeds.in(run.ledger())),
+            confirmation.watching(undone.lookups()),
             run.clock().instant(),
             run.rehearsal(),
             Optional.empty());
@@ -89,7 +89,10 @@ final class Capture {
       Run run, Feeds feeds, Feed feed, Handoff handoff, Optional<Sharing> sharing) {
     Lease lease = run.lease("feed " + feed.name());
     try (lease) {
-      run.requireInForce("feed " + feed.declaredName());
+      Optional<SyncException> outdated = run.outdated("feed " + feed.declaredName());
+      if (outdated.isPresent()) {
+        return FeedResult.NOTHING.plus(0, outdated);
+      }
       boolean named = run.options().names().contains(feed.name()) || feeds.byName().size() == 1;
       Capture capture =
           new Capture(
@@ -103,9 +106,7 @@ final class Capture {
         capture.problems.removeAll(Problem.Kind.MALFORMED);
         run.ledger().transaction(capture.problems::save);
       }
-      if (run.options().republish() && run.purpose() != Run.Purpose.FOLLOW) {
-        capture.trustBackup();
-      }
+      capture.republish.trustBackup(handoff);
       if (feed.hints().isEmpty() || !capture.scope.isEverything()) {
         return capture.attempt(capture::capture);
       }
@@ -120,36 +121,21 @@ final class Capture {
     }
   }
 
-  /** A person who republishes vouches for the records, even if no read can confirm them. */
-  private void trustBackup() {
-    if (state.unconfirmed.isEmpty()) {
-      return;
-    } else if (run.options().scope().isEverything()) {
-      state.unconfirmed.clear();
-    } else {
-      state.unconfirmed.andNot(namedSlots(run.ledger().index(state)));
-    }
-    run.ledger().save(state);
-    handoff.committed();
-  }
-
-  private BitSet namedSlots(FeedIndex index) {
-    BitSet slots = new BitSet();
-    scope.keys().stream()
-        .mapToInt(key -> index.slotOf(Values.key(feed.source().spell(key))))
-        .filter(slot -> slot != FeedIndex.NONE)
-        .forEach(slots::set);
-    return slots;
-  }
-
   /** Returns whether it takes more than the records that messages name to be in step. */
   private boolean needsSource() {
     return run.purpose() == Run.Purpose.SWEEP
         || run.options().full()
         || run.retrying()
+        || hasDeletesToRelease()
         || !sameMapping
         || state.midRead
         || lookedUp != state.lookedUp;
+  }
+
+  private boolean hasDeletesToRelease() {
+    return (run.options().allowDeletes()
+            || run.options().approval().of(feed.name(), "").isPresent())
+        && problems.count(Problem.Kind.HELD) > 0;
   }
 
   private FeedResult captureKeys(List<String> named) {
@@ -194,6 +180,19 @@ final class Capture {
   }
 
   private FeedResult capture() {
+    FeedResult first = read();
+    if (first.error().isPresent()
+        || comparison == null
+        || !comparison.lostColumns.needsCompleteRead()) {
+      return first;
+    }
+    Capture next =
+        new Capture(run.withoutApprovals(), feeds, feed, handoff, RunOptions.Scope.EVERYTHING);
+    next.deciding = true;
+    return first.followedBy(next.attempt(next::read));
+  }
+
+  private FeedResult read() {
     if (!run.options().rekey()) {
       feed.requireSameKey(state);
     }
@@ -203,15 +202,14 @@ final class Capture {
     state.reads++;
     if (!sameMapping
         || lookedUp != state.lookedUp
-        || (!feed.subscribers().writeBacks.isEmpty()
-            && !state
-                .keepsRows)) { // Should this read stop halfway and the change be undone, the next
-      // must still read all.
+        || (!feed.subscribers().writeBacks.isEmpty() && !state.keepsRows)) {
+      // Should this read stop halfway and the change be undone, the next must still read all.
       state.cursor = state.stamp = "";
     }
     // A row without a key can only be superseded by a read of everything.
     boolean full =
         run.options().full()
+            || deciding
             || run.retrying()
             || !scope.isEverything()
             || problems.anyWithoutKey()
@@ -282,90 +280,23 @@ final class Capture {
     state.stamp = "";
     Mapper mapper = feed.bind(read.columns(), state, around);
     mapper.learnSpellings(state.spellings, read.regionalNumbers(), state.fieldNames());
-    long salt =
-        Hashes.text(
-            feed.definition()
-                + " "
-                + state.mappingEpoch
-                + " "
-                + lookedUp
-                + (feed.subscribers().writeBacks.isEmpty() ? "" : " written back")
-                + read.regionalNumbers()
-                + read.columns().stream()
-                    .map(column -> column.name() + "\n" + column.type())
-                    .toList());
-    boolean messages = read.coverage() == Read.Coverage.MESSAGES;
-    boolean partial =
-        messages
-            || read.coverage() == Read.Coverage.SINCE_CURSOR
-            || read.coverage() == Read.Coverage.NAMED_KEYS;
-    Comparison compared = start(mapper, salt, read.ordered(), partial);
-    if (messages) {
-      compared.expectMessages();
-    }
+    boolean partial = isPartial(read.coverage());
+    Comparison compared = prepare(read, mapper);
     Recorder recorder = compared.recorder;
-    if (wasMidRead && state.firstRun == 0 && state.lastSlots.isEmpty()) {
-      // No read has completed, but the one that was stopped shows how far the file goes at least.
-      state.lastSlots = Sightings.newestSlots(recorder.index);
-    }
-    // A patch needs the rows before it, and so does a look-up or mapping that changes when they are
-    // gone.
-    boolean writtenBack = !feed.subscribers().writeBacks.isEmpty();
-    if (writtenBack) {
-      compared.expectEchoes(new EchoFilter(run, feed, recorder, around.now()));
-    }
-    recorder.keepSourceRows(
-        messages
-            || writtenBack
-            || feed.mapping().patch()
-            || (lookedUp != 0 && (partial ? state.keepsRows : !feed.isComplete(read.coverage()))));
     // An empty file says nothing about the fields.
     boolean informative = !read.columns().isEmpty() || read.hasNext();
     if (informative || (state.fields.isEmpty() && !mapper.openEnded())) {
-      recorder.announce(mapper, sameMapping);
+      recorder.announce(mapper, sameMapping, compared.lostColumns::mayLose);
     }
 
-    Optional<Row> last = recorder.overlappingCommits(() -> takeAllButLast(read, compared));
+    CutFiles files = new CutFiles(run, feed, read, compared, rekeyed);
+    recorder
+        .overlappingCommits(() -> takeAllButLast(read, files, compared))
+        .ifPresent(files::takeLast);
+    boolean anyHeld = settle(read, mapper, compared, files);
+
     Read.Coverage coverage = read.coverage();
-    boolean complete = feed.isComplete(coverage);
-    boolean mayBeCut = complete && read.ordered() && !rekeyed;
-    last.ifPresent(row -> takeLast(row, mayBeCut && !read.endedCleanly(), mapper, compared));
-    compared.finish();
-    confirmation.endOfSource();
-    boolean empty = rows == 0 && !messages && coverage != Read.Coverage.NAMED_KEYS;
-    warn(coverage, mapper, compared);
-    if (complete) {
-      problems.removeAllBut(state.reads);
-    } else {
-      rows +=
-          new Revisit(compared, state)
-              .run(
-                  coverage == Read.Coverage.COMPLETE || coverage == Read.Coverage.UNPROVEN,
-                  !sameMapping || lookedUp != state.lookedUp);
-    }
-    problems.remove(FAILURE);
-    boolean cutShort = mayBeCut && compared.sightings.missesAll(state.lastSlots);
-    // A source knows a key only as it spells it, so a transformed one may merely look absent.
-    List<String> asked =
-        coverage == Read.Coverage.NAMED_KEYS && feed.sharesKeysWithSource()
-            ? scope.keys().stream().map(feed.source()::spell).toList()
-            : List.of();
-    Deletions.Result deletes =
-        new Deletions(run, feed.deleteGuard(), recorder, compared.sightings)
-            .settle(
-                feed.name(),
-                new Deletions.Evidence(
-                    complete, asked, empty, cutShort, rekeyed, compared.rejected > 0));
-    long held = deletes.held().cardinality();
-    confirmation.settle(deletes, compared.contradicted);
-
-    if (run.options().republish()
-        && (!scope.isEverything() || run.purpose() == Run.Purpose.FOLLOW)) {
-      republish(compared, coverage);
-    }
-    if (complete && !(cutShort && held > 0)) {
-      state.lastSlots = compared.sightings.lastSlots();
-    }
+    republish.resend(compared, coverage);
     state.midRead = coverage == Read.Coverage.NAMED_KEYS && wasMidRead;
     if (coverage != Read.Coverage.NAMED_KEYS) {
       state.lastRead = Optional.of(run.clock().instant());
@@ -381,48 +312,125 @@ final class Capture {
                 .stream().map(Field::name).toList();
       }
       // Until the old keys are gone, every run must know that they are old.
-      state.keyDefinition = rekeyed && held > 0 ? state.keyDefinition : feed.keyDefinition();
+      state.keyDefinition = rekeyed && anyHeld ? state.keyDefinition : feed.keyDefinition();
       complete(
           read.cursor().orElse(partial ? state.cursor : ""),
           compared.spellings(),
           compared.filtered);
     }
+    if (compared.lostColumns.needsCompleteRead()) {
+      // Should that read never end, the next run makes up for it.
+      state.cursor = state.stamp = "";
+      state.midRead = true;
+    }
+    files.finish();
     recorder.commit();
-    if (partial) {
-      run.ledger().keep(state, recorder.index);
-    }
+    run.ledger().keep(state, recorder.index);
   }
 
-  /**
-   * Has the targets sent the records of this read's scope again. A whole run's targets see to that
-   * themselves.
-   */
-  private void republish(Comparison compared, Read.Coverage coverage) {
-    FeedIndex index = compared.recorder.index;
-    BitSet slots = new BitSet();
-    slots.set(0, scope.isEverything() ? index.size() : 0);
-    slots.or(
-        coverage == Read.Coverage.NAMED_KEYS || !scope.trees().isEmpty()
-            ? compared.sightings.seen
-            : new BitSet());
-    slots.or(namedSlots(index));
-    for (String destination : feed.subscribers().destinations) {
-      Dues dues = run.ledger().dues(run.ledger().subscription(destination, state));
-      compared.recorder.withCommit(() -> slots.stream().forEach(dues::resend));
-    }
+  private static boolean isPartial(Read.Coverage coverage) {
+    return coverage == Read.Coverage.MESSAGES
+        || coverage == Read.Coverage.SINCE_CURSOR
+        || coverage == Read.Coverage.NAMED_KEYS;
   }
 
-  private Comparison start(Mapper mapper, long salt, boolean ordered, boolean partial) {
-    comparison =
-        new Comparison(
-            run,
-            new Recorder(run, state, problems, handoff),
-            confirmation,
-            mapper,
-            salt,
-            ordered,
-            partial);
+  private Comparison prepare(Read read, Mapper mapper) {
+    boolean writtenBack = !feed.subscribers().writeBacks.isEmpty();
+    long salt =
+        Hashes.text(
+            feed.definition()
+                + " "
+                + state.mappingEpoch
+                + " "
+                + lookedUp
+                + (writtenBack ? " written back" : "")
+                + read.regionalNumbers()
+                + read.columns().stream()
+                    .map(column -> column.name() + "\n" + column.type())
+                    .toList());
+    boolean messages = read.coverage() == Read.Coverage.MESSAGES;
+    boolean partial = isPartial(read.coverage());
+    Comparison compared =
+        start(mapper, new Comparison.Rows(salt, read.ordered(), read.hasSeveralFiles(), partial));
+    Recorder recorder = compared.recorder;
+    if (messages) {
+      compared.expectMessages();
+    }
+    if (state.midRead && state.firstRun == 0 && state.lastSlots.isEmpty()) {
+      // No read has completed, but the one that was stopped shows how far the file goes at least.
+      state.lastSlots = Sightings.newestSlots(recorder.index);
+    }
+    if (writtenBack) {
+      compared.expectEchoes(new EchoFilter(run, feed, recorder, around.now()));
+    }
+    // A patch needs the rows before it, and so does a look-up or mapping that changes when they are
+    // gone.
+    recorder.keepSourceRows(
+        messages
+            || writtenBack
+            || feed.mapping().patch()
+            || (lookedUp != 0 && (partial ? state.keepsRows : !feed.isComplete(read.coverage()))));
+    return compared;
+  }
+
+  private Comparison start(Mapper mapper, Comparison.Rows kind) {
+    Recorder recorder = new Recorder(run, state, problems, handoff);
+    LostColumns lostColumns =
+        new LostColumns(run, feed, recorder, mapper, sameMapping && lookedUp == state.lookedUp);
+    comparison = new Comparison(run, recorder, mapper, kind, confirmation, undone, lostColumns);
     return comparison;
+  }
+
+  /** Does all that had to wait for the last row, and returns whether any delete is held. */
+  private boolean settle(Read read, Mapper mapper, Comparison compared, CutFiles files) {
+    Read.Coverage coverage = read.coverage();
+    boolean complete = feed.isComplete(coverage);
+    boolean named = coverage == Read.Coverage.MESSAGES || coverage == Read.Coverage.NAMED_KEYS;
+    boolean empty = rows == 0 && !named;
+    Sightings sightings = compared.sightings;
+    compared.decide();
+    compared.lostColumns.decide(
+        complete
+            ? LostColumns.Reach.COMPLETE
+            : isPartial(coverage) && !deciding
+                ? LostColumns.Reach.PARTIAL
+                : LostColumns.Reach.OFFERED);
+    compared.finish();
+    confirmation.endOfSource();
+    BitSet namedAsGone = named ? sightings.leaving() : new BitSet();
+    warn(coverage, mapper, compared);
+    if (complete) {
+      problems.removeAllBut(state.reads);
+    } else {
+      rows +=
+          new Revisit(compared, state)
+              .run(
+                  coverage == Read.Coverage.COMPLETE || coverage == Read.Coverage.UNPROVEN,
+                  !sameMapping || lookedUp != state.lookedUp);
+    }
+    problems.remove(FAILURE);
+    compared.lostColumns.finish(
+        sightings.seen,
+        compared.recorder.recordsBefore == 0 || (complete && compared.mappedEveryRow()));
+
+    boolean cutShort =
+        files.anyCut()
+            || (complete && read.ordered() && !rekeyed && sightings.missesAll(state.lastSlots));
+    // A source knows a key only as it spells it, so a transformed one may merely look absent.
+    List<String> asked =
+        coverage == Read.Coverage.NAMED_KEYS && feed.sharesKeysWithSource()
+            ? scope.keys().stream().map(feed.source()::spell).toList()
+            : List.of();
+    Deletions.Result deletes =
+        new Deletions(run, feeds, feed, compared.recorder, sightings)
+            .settle(
+                new Deletions.Evidence(
+                    complete, asked, namedAsGone, empty, cutShort, rekeyed, compared.rejected > 0));
+    confirmation.settle(deletes, compared.contradicted, compared.lostColumns.keptBack());
+    if (complete && !(cutShort && !deletes.held().isEmpty())) {
+      state.lastSlots = sightings.lastSlots();
+    }
+    return !deletes.held().isEmpty();
   }
 
   /** Notes what the next read may rely on. */
@@ -442,6 +450,7 @@ final class Capture {
       state.firstRun = run.number();
       state.firstLoadEnd = state.head;
     }
+    state.lastRun = Math.max(state.lastRun, run.number());
     state.spellings = spellings;
     state.cursor = cursor;
     state.definition = feed.definition();
@@ -477,23 +486,28 @@ final class Capture {
     }
   }
 
-  /** Rejected rows were kept, so a mended mapping can let them in although the source has gone. */
+  /**
+   * Rejected rows and held deletes were kept, so a mended mapping or an approval can let them
+   * through although the source has gone.
+   */
   private FeedResult withoutSource(SyncException error) {
-    if (problems.count(Problem.Kind.REJECTED, Problem.Kind.WAITING) == 0 || rekeyed) {
+    boolean releasing = hasDeletesToRelease();
+    if (rekeyed
+        || (!releasing && problems.count(Problem.Kind.REJECTED, Problem.Kind.WAITING) == 0)) {
       return failed(error);
     }
     boolean readWasDue = !run.retrying() || problems.count(Problem.Kind.FAILED) > 0;
     boolean midRead = state.midRead;
-    Mapper mapper =
-        feed.bind(
-            state.columns.stream().map(name -> new Field(name, ValueType.ANY)).toList(),
-            state,
-            around);
+    Mapper mapper = feed.bindToKeptRows(state, around);
     mapper.learnSpellings(state.spellings, true, state.fieldNames());
-    Comparison compared = start(mapper, 0, true, true);
-    compared.recorder.announce(mapper, sameMapping);
+    Comparison compared = start(mapper, new Comparison.Rows(0, true, false, true));
+    compared.recorder.announce(mapper, sameMapping, compared.lostColumns::mayLose);
     compared.decide();
     rows += new Revisit(compared, state).run(false, false);
+    if (releasing) {
+      new Deletions(run, feeds, feed, compared.recorder, compared.sightings)
+          .settle(Deletions.Evidence.none());
+    }
     state.midRead = midRead;
     state.stamp = "";
     if (readWasDue) {
@@ -506,13 +520,13 @@ final class Capture {
   }
 
   /** The last row waits, because only the others can tell whether the file was cut short. */
-  private Optional<Row> takeAllButLast(Read read, Comparison compared) {
+  private Optional<Row> takeAllButLast(Read read, CutFiles files, Comparison compared) {
     Row waiting = null;
     while (hasNext(read, waiting, compared)) {
       Row earlier = waiting;
       waiting = read.next();
       if (earlier != null) {
-        compared.take(earlier);
+        files.take(earlier, waiting);
       }
       if (++rows % ROWS_BETWEEN_REPORTS == 0) {
         run.progress().reading(feed.name(), rows, read.progress());
@@ -533,20 +547,6 @@ final class Capture {
       }
       throw e;
     }
-  }
-
-  private void takeLast(Row row, boolean unterminated, Mapper mapper, Comparison compared) {
-    if (unterminated && compared.sightings.missesAll(state.lastSlots)) {
-      // The missing keys may be among the rows that wait for their spelling.
-      compared.decide();
-      String key = mapper.keyOf(row.fields());
-      if (compared.sightings.missesAll(state.lastSlots)
-          && !state.lastSlots.contains((long) compared.recorder.index.slotOf(key))) {
-        compared.reject(row, key, Problem.Kind.REJECTED, CUT_OFF, false);
-        return;
-      }
-    }
-    compared.take(row);
   }
 
   private FeedResult failed(SyncException error) {

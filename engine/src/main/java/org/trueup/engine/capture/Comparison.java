@@ -2,11 +2,9 @@ package org.trueup.engine.capture;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.BadValueException;
 import org.trueup.api.Flaw;
@@ -32,7 +30,17 @@ final class Comparison {
   private static final long MARKER = 1;
   private static final long UNUSABLE = 2;
 
+  /**
+   * How a read's rows come.
+   *
+   * @param salt changes with all that a record depends on apart from its row
+   * @param severalFiles whether a later file may replace what an earlier one says of a key
+   * @param partial whether the read leaves out rows that earlier reads saw
+   */
+  record Rows(long salt, boolean ordered, boolean severalFiles, boolean partial) {}
+
   final Recorder recorder;
+  final LostColumns lostColumns;
   final Sightings sightings = new Sightings();
 
   /** Keys that an unordered source has twice, with different values. */
@@ -43,21 +51,24 @@ final class Comparison {
   long rejected;
   long waiting;
 
+  /** How many rows have called for a change, whether or not that has been made. */
+  long differences;
+
   private final FeedIndex index;
   private final Confirmation confirmation;
+  private final UndoneRows undone;
   private final Mapper mapper;
   private final long salt;
   private final boolean ordered;
-  private final Stage stage;
+  private final boolean laterFileStands;
+  private final Candidates candidates;
+  private final LeftOut leftOut;
   private final List<Row> undecided = new ArrayList<>();
-  private final boolean hadProblems;
-
-  /** Keys without a slot that the feed leaves out, which still supersede a rejected row. */
-  private final Set<String> leftOut = new HashSet<>();
 
   private long undecidedCells;
   private boolean partial;
   private boolean messages;
+  private boolean revisiting;
   private Optional<EchoFilter> echoes = Optional.empty();
   private String file = "";
 
@@ -66,29 +77,26 @@ final class Comparison {
 
   private boolean severalFiles;
 
-  /**
-   * Starts comparing.
-   *
-   * @param salt changes with all that a record depends on apart from its row
-   * @param partial whether the read leaves out rows that earlier reads saw
-   */
   Comparison(
       Run run,
       Recorder recorder,
-      Confirmation confirmation,
       Mapper mapper,
-      long salt,
-      boolean ordered,
-      boolean partial) {
-    this.confirmation = confirmation;
+      Rows rows,
+      Confirmation confirmation,
+      UndoneRows undone,
+      LostColumns lostColumns) {
     this.recorder = recorder;
     this.mapper = mapper;
-    this.salt = salt;
-    this.ordered = ordered;
-    this.partial = partial;
+    this.confirmation = confirmation;
+    this.undone = undone;
+    this.lostColumns = lostColumns;
+    salt = rows.salt();
+    ordered = rows.ordered();
+    laterFileStands = rows.severalFiles();
+    partial = rows.partial();
     index = recorder.index;
-    hadProblems = recorder.problems.total() > 0;
-    stage = run.ledger().stage(recorder.state);
+    candidates = new Candidates(run.ledger().stage(recorder.state), index);
+    leftOut = new LeftOut(recorder);
     mapper.useStored(recorder::storedRecord);
   }
 
@@ -143,10 +151,7 @@ final class Comparison {
 
   private void applyMessage(Row row, String key) {
     if (!key.isEmpty()) {
-      sightings.forget(index.slotOf(key), key);
-      if (rejected + waiting > 0) {
-        recorder.problems.remove("key " + key);
-      }
+      forget(key);
     }
     if (row.deletes().isPresent() && !key.isEmpty()) {
       confirmation.begin(row);
@@ -174,8 +179,12 @@ final class Comparison {
     long own = row.digest();
     long digest = own == 0 ? 0 : Hashes.pair(own, salt);
     int slot = digest == 0 ? FeedIndex.NONE : index.slotOfDigest(digest);
-    if (slot != FeedIndex.NONE && !sightings.seen.get(slot) && !confirmation.awaits(slot)) {
+    if (slot != FeedIndex.NONE
+        && !sightings.seen.get(slot)
+        && !sightings.filtered.get(slot)
+        && !confirmation.awaits(slot)) {
       sightings.see(slot, row);
+      lostColumns.skipped(row);
       unchanged++;
       partial = true;
     } else {
@@ -203,19 +212,50 @@ final class Comparison {
       return;
     }
     Mapped mapped = mapper.map(row.fields());
+    lostColumns.saw(mapped);
+    if (undone.excuses(row, mapped, mapper, recorder)) {
+      replaceEarlierFile(row, mapped.key());
+      sightings.see(index.slotOf(mapped.key()), mapped.key(), row, UNUSABLE);
+      unchanged++;
+      return;
+    }
     switch (mapped.verdict()) {
       case KEEP -> keep(row, mapped, mapped.repeatable() ? digest : 0);
       case UNDECIDED -> postpone(row);
       case MARKED -> mark(row, mapped.key());
       case SKIPPED -> skip(row, mapped.key());
-      case FILTERED -> {
-        remember(mapped.key(), row);
-        leaveOut(mapped.key());
-      }
+      case FILTERED -> exclude(row, mapped.key());
       case WAITING ->
           reject(row, mapped.key(), Problem.Kind.WAITING, mapped.flaw().orElseThrow(), true);
       case REJECTED ->
           reject(row, mapped.key(), Problem.Kind.REJECTED, mapped.flaw().orElseThrow(), true);
+    }
+  }
+
+  /** Lets a row that is usable take the place of whatever an earlier file said of its key. */
+  private void replaceEarlierFile(Row row, String key) {
+    if (followEarlierFile(row, key)) {
+      int slot = index.slotOf(key);
+      candidates.withdraw(slot, key);
+      if (slot != FeedIndex.NONE) {
+        sightings.marked.clear(slot);
+      }
+    }
+  }
+
+  /** Makes a row its key's first, if only an earlier file has had one, and returns whether so. */
+  private boolean followEarlierFile(Row row, String key) {
+    if (!laterFileStands || !sightings.isSeenElsewhere(index.slotOf(key), key, row)) {
+      return false;
+    }
+    forget(key);
+    return true;
+  }
+
+  private void forget(String key) {
+    sightings.forget(index.slotOf(key), key);
+    if (rejected + waiting > 0) {
+      recorder.problems.remove("key " + key);
     }
   }
 
@@ -228,12 +268,16 @@ final class Comparison {
       reject(row, key, Problem.Kind.REJECTED, Flaw.ofRecord(e.getMessage()), false);
       return;
     }
+    replaceEarlierFile(row, key);
     int slot = index.slotOf(key);
     if (sightings.isSeen(slot, key)) {
       repeated(row, slot, key, body.fingerprint());
       return;
     }
-    if (recorder.pins.holds(slot, body.fingerprint())) {
+    // While another file may follow, this row is not yet the one that could end a pin.
+    if (laterFileStands
+        ? recorder.pins.isPinnedTo(slot, body.fingerprint())
+        : recorder.pins.holds(slot, body.fingerprint())) {
       sightings.see(slot, key, row, body.fingerprint());
       confirmation.gave(slot);
       unchanged++;
@@ -245,18 +289,21 @@ final class Comparison {
         && !passes(mapped.steps().get(), same ? "unchanged" : live ? "updated" : "created", row)) {
       return;
     }
-    slot = slot == FeedIndex.NONE ? index.add(key) : slot;
-    sightings.see(slot, row);
     confirmation.gave(slot);
     remember(key, row);
-    if (same) {
+    differences += same ? 0 : 1;
+    boolean losesName = live && !same && lostColumns.suspects(slot, mapped.record());
+    if (same && !(laterFileStands && recorder.pinnedBefore.contains(slot))) {
+      sightings.see(slot, row);
       index.setDigest(slot, digest);
       unchanged++;
-    } else if (ordered || messages || !live) {
-      recorder.put(slot, key, body, digest, placeOf(row));
+    } else if (losesName || laterFileStands || (live && !ordered && !messages)) {
+      sightings.see(slot, key, row, body.fingerprint());
+      candidates.add(slot, key, body, digest, placeOf(row));
     } else {
-      sightings.differs(slot, body.fingerprint());
-      stage.add(new Stage.Update(slot, key, body, digest, placeOf(row)));
+      slot = slot == FeedIndex.NONE ? index.add(key) : slot;
+      sightings.see(slot, row);
+      recorder.put(slot, key, body, digest, placeOf(row));
     }
   }
 
@@ -270,7 +317,7 @@ final class Comparison {
       case ABORTED ->
           reject(row, steps.key(), Problem.Kind.REJECTED, steps.flaw().orElseThrow(), true);
       case SKIPPED -> skip(row, steps.key());
-      case EXCLUDED -> leaveOut(steps.key());
+      case EXCLUDED -> exclude(row, steps.key());
       case GOING -> {}
     }
     return steps.state() == StepRun.State.GOING;
@@ -283,10 +330,18 @@ final class Comparison {
     }
   }
 
+  private void exclude(Row row, String key) {
+    replaceEarlierFile(row, key);
+    remember(key, row);
+    leaveOut(key);
+  }
+
   private void skip(Row row, String key) {
     filtered++;
+    followEarlierFile(row, key);
     if (!key.isEmpty() && !sightings.isSeen(index.slotOf(key), key)) {
-      sightings.see(index.slotOf(key), key, row, UNUSABLE);
+      sightings.seeLeftOut(index.slotOf(key), key, row, UNUSABLE);
+      leftOut.add(key);
     }
   }
 
@@ -296,15 +351,17 @@ final class Comparison {
   }
 
   private void mark(Row row, String key) {
+    replaceEarlierFile(row, key);
     int slot = index.slotOf(key);
     if (precedence.filter(turn -> !turn.claimWhole()).isPresent()) {
       unchanged++;
       return;
     }
     confirmation.gaveDelete(slot);
-    if (messages && index.isLive(slot)) {
+    if (messages && !revisiting && index.isLive(slot)) {
       sightings.see(slot, row);
       if (!recorder.pins.holds(slot, Pins.GONE)) {
+        recorder.approveNextDeletes(1);
         recorder.delete(slot, Change.Place.NONE);
       }
       return;
@@ -314,14 +371,17 @@ final class Comparison {
       repeated(row, slot, key, MARKER);
       return;
     } else if (ordered) {
-      sightings.see(slot, key, row, MARKER);
+      sightings.seeLeftOut(slot, key, row, MARKER);
     }
     if (index.isLive(slot)) {
+      differences++;
       sightings.marked.set(slot);
-    } else {
-      if (recorder.state.keepsRows) {
-        recorder.sourceRows.remove(key);
+      // Should the delete be held, the row before it must not be mapped again and cancel that.
+      if (laterFileStands ? !mapper.isPatch() : ordered || !sightings.seen.get(slot)) {
+        remember(key, row);
       }
+    } else {
+      recorder.forgetRow(key);
       leaveOut(key);
     }
   }
@@ -331,14 +391,15 @@ final class Comparison {
     int slot = key.isEmpty() ? FeedIndex.NONE : index.slotOf(key);
     if (slot != FeedIndex.NONE) {
       sightings.filtered.set(slot);
+      differences += index.isLive(slot) ? 1 : 0;
       confirmation.gave(slot);
-    } else if (hadProblems || recorder.state.keepsRows) {
+    } else {
       leftOut.add(key);
     }
   }
 
   private void repeated(Row row, int slot, String key, long fingerprint) {
-    if (sightings.agrees(slot, fingerprint, index)) {
+    if (sightings.agrees(slot, key, fingerprint, index)) {
       unchanged++;
       return;
     }
@@ -367,11 +428,12 @@ final class Comparison {
       recorder.commitIfFull();
       return;
     }
+    followEarlierFile(row, key);
     int slot = key.isEmpty() ? FeedIndex.NONE : index.slotOf(key);
     boolean first = !key.isEmpty() && !sightings.isSeen(slot, key);
     sightings.keyUnreadable |= key.isEmpty();
     if (first) {
-      sightings.see(slot, key, row, UNUSABLE);
+      sightings.seeLeftOut(slot, key, row, UNUSABLE);
     }
     boolean kept = retryable && (first || key.isEmpty());
     report(
@@ -381,6 +443,39 @@ final class Comparison {
         key,
         flaw,
         kept ? row.fields() : Map.of());
+  }
+
+  /** Rejects a row that may be only the start of one, so that even its key may be another's. */
+  void rejectTorn(Row row, String ref, Flaw flaw) {
+    String key = keyOf(row);
+    if (!key.isEmpty() && !sightings.isSeen(index.slotOf(key), key)) {
+      sightings.see(index.slotOf(key), key, row, UNUSABLE);
+    }
+    report(ref, Problem.Kind.REJECTED, row, key, flaw, Map.of());
+  }
+
+  String keyOf(Row row) {
+    return mapper.keyOf(row.fields());
+  }
+
+  /** Returns whether taking a row would leave its key as it is. It takes nothing. */
+  boolean changesNothing(Row row) {
+    if (row.flaw().isPresent()) {
+      return false;
+    }
+    decide();
+    Mapped mapped = mapper.map((mapper.isPatch() ? patched(row) : row).fields());
+    int slot = index.slotOf(mapped.key());
+    return switch (mapped.verdict()) {
+      case KEEP -> {
+        long fingerprint = recorder.fingerprintOf(mapped.record());
+        yield (index.isLive(slot) && index.fingerprint(slot) == fingerprint)
+            || recorder.pins.isPinnedTo(slot, fingerprint);
+      }
+      case FILTERED, MARKED -> !index.isLive(slot);
+      case SKIPPED -> true;
+      case REJECTED, WAITING, UNDECIDED -> false;
+    };
   }
 
   private void report(
@@ -412,6 +507,7 @@ final class Comparison {
 
   /** Maps a row that an earlier read left in the ledger. */
   void retry(Row kept) {
+    revisiting = true;
     if (severalFiles) {
       mapper.startOver();
       decide();
@@ -438,20 +534,31 @@ final class Comparison {
     undecided.clear();
   }
 
-  /** Records the updates that no later row contradicted. */
+  /** Records the changes that waited, unless a later row replaced or contradicted them. */
   void finish() {
     decide();
     if (!ordered) {
       sightings.marked.andNot(sightings.seen);
-      stage.drain(
-          update -> {
-            if (contradicted.get(update.slot())) {
-              unchanged++;
-            } else {
-              recorder.put(
-                  update.slot(), update.key(), update.body(), update.digest(), update.place());
-            }
-          });
+    }
+    long replaced = candidates.drain(this::record);
+    unchanged += replaced;
+  }
+
+  private void record(Stage.Update candidate) {
+    int slot = candidate.slot();
+    if (index.seq(slot) == 0) {
+      sightings.see(slot);
+    }
+    if (contradicted.get(slot) || recorder.pins.holds(slot, candidate.body().fingerprint())) {
+      unchanged++;
+      return;
+    }
+    Stage.Update update = lostColumns.spare(candidate);
+    if (index.isLive(slot) && index.fingerprint(slot) == update.body().fingerprint()) {
+      index.setDigest(slot, update.digest());
+      unchanged++;
+    } else {
+      recorder.put(slot, update.key(), update.body(), update.digest(), update.place());
     }
   }
 

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.trueup.api.Field;
 import org.trueup.api.Row;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.FeedState;
@@ -52,7 +51,20 @@ final class Confirmation {
 
   /** Returns look-ups that notice when they give an unconfirmed record. */
   Lookups watching(Lookups lookups) {
-    return doubtful.isEmpty() ? lookups : new Watched(lookups);
+    return doubtful.isEmpty()
+        ? lookups
+        : lookups.finding((feed, by, key) -> find(lookups, feed, by, key));
+  }
+
+  private List<Map<String, @Nullable Object>> find(
+      Lookups lookups, String feed, List<String> by, String key) {
+    List<Map<String, @Nullable Object>> found = lookups.find(feed, by, key);
+    Snapshot other = doubtful.get(feed);
+    if (other != null && found.size() == 1) {
+      int slot = LedgerLookups.slotOf(found.get(0), lookups.keyOf(feed), other.index);
+      fromBackup |= slot != FeedIndex.NONE && other.state.unconfirmed.get(slot);
+    }
+    return found;
   }
 
   /** Starts on a row, which is to be mapped next. */
@@ -61,7 +73,7 @@ final class Confirmation {
     fromBackup =
         sourceHasEnded
             || (upstream.isPresent()
-                && (grouped || upstream.get().state.unconfirmed.get(FeedRead.slotOf(row))));
+                && (grouped || upstream.get().state.unconfirmed.get(FeedRead.slotOf(row.line()))));
   }
 
   /** Notes that the present row is a patch that leaves some of the stored values. */
@@ -87,51 +99,20 @@ final class Confirmation {
     sourceHasEnded = true;
   }
 
-  /** Confirms the keys, apart from those that wait for a person or were shown in two ways. */
-  void settle(Deletions.Result deletes, BitSet undecided) {
+  /** Confirms the keys, apart from held deletes and those whose rows did not stand as they came. */
+  void settle(Deletions.Result deletes, BitSet contradicted, BitSet keptBack) {
     BitSet confirmed = (BitSet) shown.clone();
     confirmed.or(
         upstream.filter(Confirmation::mayLackRecords).isEmpty()
             ? deletes.absent()
             : deletes.deletedAsAbsent());
     confirmed.andNot(deletes.held());
-    confirmed.andNot(undecided);
+    confirmed.andNot(contradicted);
+    confirmed.andNot(keptBack);
     unconfirmed.andNot(confirmed);
   }
 
   private static boolean mayLackRecords(Snapshot feed) {
     return feed.state.unconfirmed.stream().anyMatch(slot -> !feed.index.isLive(slot));
-  }
-
-  private final class Watched implements Lookups {
-    private final Lookups lookups;
-
-    Watched(Lookups lookups) {
-      this.lookups = lookups;
-    }
-
-    @Override
-    public List<String> keyOf(String feed) {
-      return lookups.keyOf(feed);
-    }
-
-    @Override
-    public List<Field> fieldsOf(String feed) {
-      return lookups.fieldsOf(feed);
-    }
-
-    @Override
-    public List<Map<String, @Nullable Object>> find(String feed, List<String> by, String key) {
-      List<Map<String, @Nullable Object>> found = lookups.find(feed, by, key);
-      Snapshot other = doubtful.get(feed);
-      if (other != null && found.size() == 1) {
-        int slot =
-            Lookups.keyIn(found.get(0), keyOf(feed))
-                .map(other.index::slotOf)
-                .orElse(FeedIndex.NONE);
-        fromBackup |= slot != FeedIndex.NONE && other.state.unconfirmed.get(slot);
-      }
-      return found;
-    }
   }
 }

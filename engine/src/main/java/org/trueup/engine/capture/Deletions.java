@@ -1,7 +1,5 @@
 package org.trueup.engine.capture;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -15,25 +13,44 @@ import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.run.DeleteGuard;
 import org.trueup.engine.run.Run;
 
-/** Decides at the end of a read which records go, and which are held for a person to approve. */
+/**
+ * Decides at the end of a read which records go, and which are held for a person to approve. A held
+ * delete is stored, so it outlasts the row that called for it.
+ */
 final class Deletions {
   private static final String SLOT = "slot";
+  private static final String FILTERED = "filtered";
+  private static final String ABSENT = "absent";
 
   private final Run run;
-  private final DeleteGuard guard;
+  private final Feed feed;
   private final Recorder recorder;
   private final Sightings sightings;
+  private final DeleteGuard guard;
+  private final UpstreamDeletes upstream;
 
   private final BitSet alreadyHeld = new BitSet();
+  private final BitSet heldAsFiltered = new BitSet();
+  private final BitSet heldAsAbsent = new BitSet();
 
-  /** What a read proves about the keys that it lacks. */
+  /**
+   * What a read proves about the keys that it lacks.
+   *
+   * @param askedKeys those that a read by key looked for
+   * @param named the keys that messages, or the rows of a read by key, showed as gone
+   */
   record Evidence(
       boolean complete,
       List<String> askedKeys,
+      BitSet named,
       boolean empty,
       boolean cutShort,
       boolean rekeyed,
-      boolean anyRejected) {}
+      boolean anyRejected) {
+    static Evidence none() {
+      return new Evidence(false, List.of(), new BitSet(), false, false, false, false);
+    }
+  }
 
   /**
    * What became of the deletes.
@@ -43,63 +60,71 @@ final class Deletions {
    */
   record Result(BitSet held, BitSet absent, BitSet deletedAsAbsent) {}
 
-  Deletions(Run run, DeleteGuard guard, Recorder recorder, Sightings sightings) {
-    this.guard = guard;
+  Deletions(Run run, Feeds feeds, Feed feed, Recorder recorder, Sightings sightings) {
     this.run = run;
+    this.feed = feed;
     this.recorder = recorder;
     this.sightings = sightings;
-
+    guard = feed.deleteGuard();
+    upstream = new UpstreamDeletes(run.ledger(), feeds, feed, recorder);
     if (recorder.problems.count(Problem.Kind.HELD) > 0) {
       recorder.problems.forEach(
           entry -> {
-            if (entry.problem().kind() == Problem.Kind.HELD) {
-              alreadyHeld.set(((Long) requireNonNull(entry.kept().get(SLOT))).intValue());
+            if (entry.problem().kind() == Problem.Kind.HELD
+                && entry.kept().get(SLOT) instanceof Long slot) {
+              alreadyHeld.set(slot.intValue());
+              heldAsFiltered.set(slot.intValue(), Boolean.TRUE.equals(entry.kept().get(FILTERED)));
+              heldAsAbsent.set(slot.intValue(), Boolean.TRUE.equals(entry.kept().get(ABSENT)));
             }
           });
     }
   }
 
-  /** Deletes what is proven gone, and holds what is in doubt. */
-  Result settle(String feed, Evidence evidence) {
-    BitSet absent = absent(evidence);
-    BitSet gone = gone(absent);
-    Optional<BitSet> approved = run.options().approval().of(feed, "");
-    Optional<String> doubt =
-        doubt(evidence, gone.cardinality())
-            .or(() -> approved.map(others -> "it was not among the approved deletes"));
-    // A read that proves nothing about a held key neither confirms nor cancels its hold.
-    BitSet held = (BitSet) alreadyHeld.clone();
-    held.andNot(sightings.seen);
-    if (evidence.complete()) {
-      held.clear();
-    }
-    BitSet going = (BitSet) sightings.marked.clone();
-    if (doubt.isPresent()) {
-      held.or(gone);
-    } else {
-      gone.andNot(held);
-      going.or(gone);
-    }
-    if (run.options().allowDeletes()) {
-      going.or(DeleteGuard.released(held, alreadyHeld));
-    }
-    approved.ifPresent(slots -> held.stream().filter(slots::get).forEach(going::set));
-    held.andNot(going);
+  /** Returns what the problem about a key's held delete goes by. */
+  static String ref(int slot) {
+    return "held " + slot;
+  }
 
-    alreadyHeld.stream()
-        .filter(slot -> !held.get(slot))
+  /** Deletes what is proven gone, and holds what is in doubt. */
+  Result settle(Evidence evidence) {
+    BitSet absent = absent(evidence);
+    BitSet gone = sightings.leaving();
+    gone.or(absent);
+    keepRecords(gone);
+    // A read that proves nothing about a held key neither confirms nor cancels its hold.
+    BitSet held = evidence.complete() ? new BitSet() : without(alreadyHeld, sightings.seen);
+    held.or(both(alreadyHeld, gone));
+    keepRecords(held);
+
+    BitSet approved = needingNoApproval(evidence, gone, absent);
+    BitSet judged = without(gone, approved);
+    Optional<String> doubt = doubt(evidence, judged, without(held, approved));
+    BitSet suspect = doubt.isPresent() ? judged : new BitSet();
+    if (doubt.isEmpty() && sightings.keyUnreadable) {
+      doubt = Optional.of("the key of a rejected row cannot be read, and may be this one");
+      suspect = without(judged, sightings.marked);
+    }
+    held.andNot(gone);
+    held.or(suspect);
+    BitSet released = released(held);
+    held.andNot(released);
+    approved.or(released);
+    BitSet going = without(gone, held);
+    going.or(released);
+
+    without(without(alreadyHeld, held), going).stream()
         .forEach(slot -> recorder.problems.remove(ref(slot)));
-    going.stream()
-        .filter(recorder.index::isLive)
-        .forEach(
-            slot ->
-                recorder.delete(
-                    slot, sightings.filtered.get(slot) ? Change.Place.FILTER : Change.Place.NONE));
-    held.stream()
-        .filter(slot -> !alreadyHeld.get(slot))
-        .forEach(slot -> hold(slot, doubt.orElseThrow()));
-    going.and(absent);
-    return new Result(held, doubt.isPresent() ? going : absent, going);
+    if (!approved.isEmpty()) {
+      recorder.approveNextDeletes(going.cardinality());
+    }
+    going.stream().forEach(slot -> delete(slot, gone.get(slot)));
+    String reason = doubt.orElse("");
+    without(held, alreadyHeld).stream().forEach(slot -> hold(slot, reason, absent.get(slot)));
+
+    boolean trusted = held.isEmpty() && (doubt.isEmpty() || !released.isEmpty());
+    Result result = new Result(held, trusted ? absent : both(going, absent), both(going, absent));
+    endPins(result.absent());
+    return result;
   }
 
   private BitSet absent(Evidence evidence) {
@@ -112,58 +137,103 @@ final class Deletions {
         .filter(slot -> slot != FeedIndex.NONE)
         .forEach(absent::set);
     absent.andNot(sightings.seen);
-    absent.andNot(sightings.marked);
-    absent.andNot(sightings.filtered);
+    absent.andNot(sightings.leaving());
     return absent;
   }
 
-  private BitSet gone(BitSet absent) {
-    BitSet gone = (BitSet) sightings.filtered.clone();
-    gone.or(absent);
-    gone.andNot(sightings.seen);
-    gone.andNot(sightings.marked);
-    for (int slot : recorder.pins.slots()) {
-      if ((gone.get(slot) || sightings.marked.get(slot)) && recorder.pins.holds(slot, Pins.GONE)) {
-        gone.clear(slot);
-        sightings.marked.clear(slot);
-      }
+  /** Leaves the keys that have a record, unless an undo has brought that back. */
+  private void keepRecords(BitSet slots) {
+    for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+      slots.set(slot, recorder.index.isLive(slot) && !recorder.pins.isPinnedTo(slot, Pins.GONE));
     }
-    for (int slot = gone.nextSetBit(0); slot >= 0; slot = gone.nextSetBit(slot + 1)) {
-      gone.set(slot, recorder.index.isLive(slot));
-    }
-    return gone;
   }
 
-  private Optional<String> doubt(Evidence evidence, int gone) {
-    if (evidence.empty()) {
+  private BitSet needingNoApproval(Evidence evidence, BitSet gone, BitSet absent) {
+    if (evidence.rekeyed()) {
+      return new BitSet();
+    }
+    BitSet slots = both(evidence.named(), gone);
+    if (!evidence.askedKeys().isEmpty() && !sightings.keyUnreadable) {
+      slots.or(both(absent, gone));
+    }
+    slots.or(upstream.approvedAmong(without(both(absent, gone), heldAsAbsent)));
+    return slots;
+  }
+
+  private Optional<String> doubt(Evidence evidence, BitSet judged, BitSet held) {
+    // What a partial read shows again of a held set is judged with the rest of that set.
+    long count =
+        judged.cardinality() + (judged.intersects(held) ? without(held, judged).cardinality() : 0);
+    return suspicion(evidence, count)
+        .or(() -> approval().map(others -> "it was not among the approved deletes"));
+  }
+
+  private Optional<String> suspicion(Evidence evidence, long count) {
+    if (evidence.empty() && (evidence.complete() || count > 0)) {
       return Optional.of("the source is empty");
-    } else if (sightings.keyUnreadable) {
-      return Optional.of("the key of a rejected row cannot be read, and may be this one");
     } else if (evidence.rekeyed() && (!evidence.complete() || evidence.anyRejected())) {
       return Optional.of(
           "its key is of the old kind, and its new one may be missing or rejected; every run needs --rekey until that is mended");
     } else if (evidence.rekeyed()) {
       // Every old key goes, so what counts is how many records the feed would lose.
-      long remaining = recorder.state.liveRecords - gone;
-      return guard.tooMany(gone - remaining, Math.max(gone, 1));
+      long remaining = recorder.state.liveRecords - count;
+      return guard.tooMany(count - remaining, Math.max(count, 1));
     } else if (evidence.cutShort()) {
       return Optional.of("the file looks cut short");
     }
-    return guard.tooMany(gone, recorder.recordsBefore);
+    return guard.tooMany(count, recorder.recordsBefore);
   }
 
-  private void hold(int slot, String doubt) {
+  private Optional<BitSet> approval() {
+    return run.options().approval().of(feed.name(), "");
+  }
+
+  private BitSet released(BitSet held) {
+    return run.options().allowDeletes()
+        ? DeleteGuard.released(held, alreadyHeld)
+        : both(held, approval().orElseGet(BitSet::new));
+  }
+
+  private void delete(int slot, boolean shown) {
+    // In the delete's own commit, so that a crash loses no stored delete.
+    if (alreadyHeld.get(slot)) {
+      recorder.problems.remove(ref(slot));
+    }
+    recorder.endPin(slot);
+    boolean filtered = (shown ? sightings.filtered : heldAsFiltered).get(slot);
+    recorder.delete(slot, filtered ? Change.Place.FILTER : Change.Place.NONE);
+  }
+
+  private void hold(int slot, String doubt, boolean absent) {
     recorder.problems.put(
         ref(slot),
         recorder.state.reads,
         Problem.Kind.HELD,
         recorder.stored(slot).key(),
         Flaw.ofRecord("not deleted, because " + doubt),
-        Map.of(SLOT, (long) slot));
+        Map.of(SLOT, (long) slot, FILTERED, sightings.filtered.get(slot), ABSENT, absent));
     recorder.commitIfFull();
   }
 
-  private static String ref(int slot) {
-    return "held " + slot;
+  /** A record whose creation was undone may come again once its source has dropped it. */
+  private void endPins(BitSet absent) {
+    BitSet leaving = sightings.leaving();
+    for (int slot : recorder.pins.slots()) {
+      if (!recorder.index.isLive(slot) && (absent.get(slot) || leaving.get(slot))) {
+        recorder.endPin(slot);
+      }
+    }
+  }
+
+  private static BitSet both(BitSet one, BitSet other) {
+    BitSet both = (BitSet) one.clone();
+    both.and(other);
+    return both;
+  }
+
+  private static BitSet without(BitSet slots, BitSet others) {
+    BitSet rest = (BitSet) slots.clone();
+    rest.andNot(others);
+    return rest;
   }
 }

@@ -93,11 +93,11 @@ final class EchoFilter {
                 fields.remove(name);
               }
             });
-    // A read that began before the write was confirmed need not show it.
-    if (!lost.isEmpty() && echo.confirmed() != 0 && echo.confirmed() <= readStarted) {
+    if (!lost.isEmpty() && mustShow(echo)) {
       String name = lost.get(0);
       boolean atOnce =
-          readStarted - echo.confirmed() < NEAR.toMillis() || echo.undone() >= MOST_UNDONE;
+          Math.abs(readStarted - echo.confirmed()) < NEAR.toMillis()
+              || echo.undone() >= MOST_UNDONE;
       long inARow =
           atOnce && !run.retrying() && Likeness.contains(fields.get(name), raw.get(name))
               ? echo.undone() + 1
@@ -125,6 +125,16 @@ final class EchoFilter {
             && Differences.names(raw, fields).stream()
                 .allMatch(name -> isStamp(name, fields.get(name), echo));
     return Row.of(row.origin(), row.line(), onlyStamps ? raw : fields);
+  }
+
+  /**
+   * A read that began before the write was confirmed need not show it. A time that has not come yet
+   * was told by a wrong clock, and is not waited for.
+   */
+  private boolean mustShow(Echoes.Echo echo) {
+    return echo.confirmed() != 0
+        && (echo.confirmed() <= readStarted
+            || echo.confirmed() > run.clock().millis() + NEAR.toMillis());
   }
 
   /** Any save moves these: what the source declares, and a time that is that of the write. */

@@ -234,7 +234,7 @@ public record Feed(
             ? new FeedRead(ledger, other)
             : source instanceof TopicPart part
                 ? part.after(ledger.feed(name).topicPosition).read(request)
-                : source.read(request);
+                : source.readWhenQuiet(request);
     return grouping
         .<Read>map(
             groups ->
@@ -251,6 +251,12 @@ public record Feed(
     } catch (SyncException e) {
       throw state.definition == definition ? SyncException.failed(e.getMessage(), e) : e;
     }
+  }
+
+  /** Fits the mapping to the rows that earlier reads left in the ledger. */
+  Mapper bindToKeptRows(FeedState state, Surroundings around) {
+    return bind(
+        state.columns.stream().map(name -> new Field(name, ValueType.ANY)).toList(), state, around);
   }
 
   /** A patch may leave out whole columns that earlier reads have had. */

@@ -62,9 +62,9 @@ final class FeedRead implements Read {
     }
   }
 
-  /** Returns the slot that a row has in the feed that was read. */
-  static int slotOf(Row row) {
-    return (int) row.line() - 1;
+  /** Returns the slot that the row on a line has in the feed that was read. */
+  static int slotOf(long line) {
+    return (int) line - 1;
   }
 
   @Override

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.BadValueException;
 import org.trueup.api.Field;
@@ -16,8 +19,10 @@ import org.trueup.api.Flaw;
 import org.trueup.api.Names;
 import org.trueup.api.Read;
 import org.trueup.api.Row;
+import org.trueup.api.SourceFile;
 import org.trueup.api.ValuePath;
 import org.trueup.engine.ledger.Hashes;
+import org.trueup.engine.ledger.Longs;
 import org.trueup.engine.ledger.RowSpool;
 import org.trueup.engine.mapping.Keys;
 
@@ -32,7 +37,15 @@ final class GroupedRead implements Read {
   private final Grouping grouping;
   private final String place;
   private final RowSpool spool;
-  private final Map<Long, Integer> sizes = new HashMap<>();
+  private final KeyTable groups = new KeyTable();
+  private final Longs sizes = new Longs(1);
+
+  /** The files in which some group's rows stand apart. */
+  private final Set<String> scattered = new HashSet<>();
+
+  /** For each file, the group before its last row, if that row alone made a group. */
+  private final Map<String, Long> beforeLoneEnd = new HashMap<>();
+
   private final Map<Long, Flaw> doubts = new HashMap<>();
   private final Map<Long, List<RowSpool.Entry>> open = new HashMap<>();
   private @Nullable Iterator<RowSpool.Entry> entries;
@@ -49,10 +62,17 @@ final class GroupedRead implements Read {
     List<ValuePath> paths = grouping.paths(rows.columns(), place);
     long previous = ALONE;
     Optional<Flaw> doubt = Optional.empty();
+    boolean severalFiles = rows.hasSeveralFiles();
+    String file = "";
     while (rows.hasNext()) {
       Row row = rows.next();
+      if (severalFiles && !row.origin().equals(file)) {
+        file = row.origin();
+        previous = ALONE;
+        doubt = Optional.empty();
+      }
       boolean unreadable = row.flaw().filter(flaw -> flaw.column().isEmpty()).isPresent();
-      long group = unreadable ? ALONE : groupOf(row, paths);
+      long group = unreadable ? ALONE : groupOf(row, paths, file);
       spool(group, row);
       if (group == ALONE) {
         // Such a row most likely belongs to a neighbour, which must not lose it unnoticed.
@@ -70,11 +90,32 @@ final class GroupedRead implements Read {
       } else {
         doubt.ifPresent(why -> doubts.putIfAbsent(group, why));
         doubt = Optional.empty();
-        sizes.merge(group, 1, Integer::sum);
+        count(group, previous, row.origin());
         previous = group;
       }
     }
     return spool.drain();
+  }
+
+  private void count(long group, long previous, String origin) {
+    int number = groups.add(group);
+    long size = sizes.get(number, 0) + 1;
+    sizes.set(number, 0, size);
+    beforeLoneEnd.put(origin, size == 1 ? previous : ALONE);
+    if (size > 1 && group != previous) {
+      scattered.add(origin);
+    }
+  }
+
+  boolean isScattered(String origin) {
+    return scattered.contains(origin);
+  }
+
+  /** Returns whether a group other than the last would lack rows if its file were cut short. */
+  boolean mayLackRows(Row row) {
+    return isScattered(row.origin())
+        || (row instanceof Group group
+            && Objects.equals(beforeLoneEnd.get(row.origin()), group.shown.group()));
   }
 
   private void spool(long group, Row row) {
@@ -88,13 +129,16 @@ final class GroupedRead implements Read {
     }
   }
 
-  private static long groupOf(Row row, List<ValuePath> paths) {
+  /** A folder's files each have groups of their own, so that a later one can replace an earlier. */
+  private static long groupOf(Row row, List<ValuePath> paths, String file) {
     List<@Nullable Object> values = new ArrayList<>();
     for (ValuePath path : paths) {
       Object value = ValuePath.textOf(path.read(row.fields()));
       values.add(value == Names.ABSENT ? null : value);
     }
-    return Keys.of(values).map(key -> Hashes.text(key) | 1).orElse(ALONE);
+    return Keys.of(values)
+        .map(key -> Hashes.pair(Hashes.text(file), Hashes.text(key)) | 1)
+        .orElse(ALONE);
   }
 
   @Override
@@ -106,7 +150,7 @@ final class GroupedRead implements Read {
       RowSpool.Entry entry = entries.next();
       List<RowSpool.Entry> group = open.computeIfAbsent(entry.group(), unused -> new ArrayList<>());
       group.add(entry);
-      if (entry.group() == ALONE || group.size() == sizes.getOrDefault(entry.group(), 0)) {
+      if (entry.group() == ALONE || group.size() == sizes.get(groups.add(entry.group()), 0)) {
         open.remove(entry.group());
         ready = new Group(group);
       }
@@ -153,6 +197,16 @@ final class GroupedRead implements Read {
   @Override
   public boolean endedCleanly() {
     return false;
+  }
+
+  @Override
+  public boolean hasSeveralFiles() {
+    return rows.hasSeveralFiles();
+  }
+
+  @Override
+  public SourceFile file(String origin) {
+    return rows.file(origin);
   }
 
   @Override

@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.trueup.api.BadValueException;
 import org.trueup.api.Field;
 import org.trueup.api.ValueType;
 import org.trueup.engine.ledger.Arrivals;
@@ -17,6 +19,7 @@ import org.trueup.engine.ledger.Body;
 import org.trueup.engine.ledger.Change;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.FeedState;
+import org.trueup.engine.ledger.Hashes;
 import org.trueup.engine.ledger.Journal;
 import org.trueup.engine.ledger.Pins;
 import org.trueup.engine.ledger.Problems;
@@ -35,6 +38,9 @@ final class Recorder {
   private static final long PROBLEM_BYTES =
       Math.min(Runtime.getRuntime().maxMemory() / 32, 16 << 20);
 
+  /** About what an edit takes of the heap, apart from its content. */
+  private static final int EDIT_BYTES = 100;
+
   private static final long BATCH_NANOS = 150_000_000;
 
   final FeedState state;
@@ -46,6 +52,9 @@ final class Recorder {
 
   /** How many records the feed had when the read began. */
   final long recordsBefore;
+
+  /** The keys that were pinned when the read began. */
+  final Set<Integer> pinnedBefore;
 
   long created;
   long updated;
@@ -75,6 +84,7 @@ final class Recorder {
     sourceRows = run.ledger().sourceRows(state);
     arrivals = run.ledger().arrivals(state);
     pins = run.ledger().pins(state);
+    pinnedBefore = pins.slots();
     recordsBefore = state.liveRecords;
     committedHead = state.head;
   }
@@ -87,14 +97,14 @@ final class Recorder {
     state.keepsRows = keep;
   }
 
-  /** Tells targets which fields to expect. */
-  void announce(Mapper mapper, boolean sameMapping) {
+  /** Tells targets which fields to expect, among them the former ones that are to stay. */
+  void announce(Mapper mapper, boolean sameMapping, Predicate<String> stays) {
     openEnded = mapper.openEnded();
     codec.neverCount(mapper.timelyFields());
     List<Field> fields =
         openEnded
             ? withSeenFields(mapper.fields())
-            : sameMapping ? withFormerFields(mapper.fields()) : mapper.fields();
+            : sameMapping ? withFormerFields(mapper.fields()) : plusFormer(mapper.fields(), stays);
     if (!fields.equals(state.fields) || openEnded != state.openEnded) {
       state.fields = fields;
       state.openEnded = openEnded;
@@ -108,7 +118,6 @@ final class Recorder {
 
   /** A column that the source has dropped stays a field, so that targets clear it. */
   private List<Field> withFormerFields(List<Field> present) {
-    Set<String> names = present.stream().map(Field::name).collect(Collectors.toSet());
     Map<String, Field> former =
         state.fields.stream().collect(Collectors.toMap(Field::name, field -> field));
     // A read that does not know a column's type leaves the known one alone.
@@ -119,8 +128,15 @@ final class Recorder {
                     field.type() == ValueType.ANY
                         ? former.getOrDefault(field.name(), field)
                         : field);
+    return plusFormer(typed.toList(), name -> true);
+  }
+
+  private List<Field> plusFormer(List<Field> present, Predicate<String> stays) {
+    Set<String> names = present.stream().map(Field::name).collect(Collectors.toSet());
     return Stream.concat(
-            typed, state.fields.stream().filter(field -> !names.contains(field.name())))
+            present.stream(),
+            state.fields.stream()
+                .filter(field -> !names.contains(field.name()) && stays.test(field.name())))
         .toList();
   }
 
@@ -135,6 +151,19 @@ final class Recorder {
     return codec.encode(record);
   }
 
+  Map<String, @Nullable Object> decode(Body body) {
+    return codec.decode(body);
+  }
+
+  /** Returns what a record would be compared by, even if it is too large to be stored. */
+  long fingerprintOf(Map<String, @Nullable Object> record) {
+    try {
+      return codec.encode(record).fingerprint();
+    } catch (BadValueException e) {
+      return Hashes.value(record);
+    }
+  }
+
   /** Returns a key's latest change. */
   Change stored(int slot) {
     if (index.seq(slot) > committedHead) {
@@ -145,7 +174,10 @@ final class Recorder {
   }
 
   Map<String, @Nullable Object> storedRecord(String key) {
-    int slot = index.slotOf(key);
+    return storedRecord(index.slotOf(key));
+  }
+
+  Map<String, @Nullable Object> storedRecord(int slot) {
     return index.isLive(slot) ? codec.decode(stored(slot).body()) : Map.of();
   }
 
@@ -157,6 +189,25 @@ final class Recorder {
       created++;
       state.liveRecords++;
       add(slot, Change.Kind.CREATED, key, body, digest, place);
+    }
+  }
+
+  /** Spares the feeds that derive from some deletes an approval of their own. */
+  void approveNextDeletes(long count) {
+    state.deletesApproved = state.head + count;
+  }
+
+  /** Ends any pin of a key that the source no longer has, unless it was pinned to just that. */
+  void endPin(int slot) {
+    pins.holds(slot, Pins.GONE);
+  }
+
+  /** Forgets a key's source row, if those are kept. */
+  void forgetRow(String key) {
+    if (state.keepsRows) {
+      sourceRows.remove(key);
+      batchBytes += key.length() + EDIT_BYTES;
+      commitIfFull();
     }
   }
 
@@ -182,6 +233,13 @@ final class Recorder {
   /** Has something stored along with the next commit. */
   void withCommit(Runnable edit) {
     alongside.add(edit);
+  }
+
+  /** Does the same for one of many edits, which count towards the size of a batch. */
+  void withCommit(long bytes, Runnable edit) {
+    withCommit(edit);
+    batchBytes += bytes + EDIT_BYTES;
+    commitIfFull();
   }
 
   void commitIfFull() {

@@ -36,6 +36,12 @@ public final class FeedState {
   /** The keys of which a restored ledger knows only what its backup said. A read clears them. */
   public BitSet unconfirmed;
 
+  /**
+   * The deletes up to this change need no further approval in the feeds that derive from them. A
+   * person approved them, or they came as messages, by key or from an undo.
+   */
+  public long deletesApproved;
+
   public long keyDefinition;
 
   /** What the source, mapping and filter were at the last completed read; 0 before there is one. */
@@ -76,6 +82,12 @@ public final class FeedState {
   public List<String> columns;
   public Map<String, String> spellings;
 
+  /** The latest run that completed a read. */
+  public long lastRun;
+
+  /** The source's names that nearly every record has, with how many lack each at most. */
+  public Map<String, Long> lacking;
+
   private final List<String> dictionary;
 
   FeedState(long id, StoredState stored) {
@@ -88,6 +100,9 @@ public final class FeedState {
     liveRecords = stored.get("liveRecords", 0L);
     versionBase = stored.get("versionBase", 0L);
     unconfirmed = stored.bits("unconfirmed");
+    deletesApproved = stored.get("deletesApproved", 0L);
+    lastRun = stored.get("lastRun", 0L);
+    lacking = stored.get("lacking", Map.of());
     keyDefinition = stored.get("keyDefinition", 0L);
     definition = stored.get("definition", 0L);
     mappingEpoch = stored.get("mappingEpoch", 0L);
@@ -110,7 +125,7 @@ public final class FeedState {
     topicPosition = TopicPosition.of(stored.get("topicPosition", List.of()));
     cursor = stored.get("cursor", "");
     lessons = stored.get("lessons", "");
-    stamp = stored.get("stamp", "");
+    stamp = stored.get("readStamp", "");
     rows = stored.get("rows", 0L);
     filtered = stored.get("filtered", 0L);
     lastSlots = stored.get("lastSlots", List.of());
@@ -149,6 +164,9 @@ public final class FeedState {
         .put("liveRecords", liveRecords)
         .put("versionBase", versionBase)
         .put("unconfirmed", unconfirmed)
+        .put("deletesApproved", deletesApproved)
+        .put("lastRun", lastRun)
+        .put("lacking", lacking)
         .put("keyDefinition", keyDefinition)
         .put("definition", definition)
         .put("mappingEpoch", mappingEpoch)
@@ -167,7 +185,7 @@ public final class FeedState {
         .put("topicPosition", topicPosition.stored())
         .put("cursor", cursor)
         .put("lessons", lessons)
-        .put("stamp", stamp)
+        .put("readStamp", stamp)
         .put("rows", rows)
         .put("filtered", filtered)
         .put("lastSlots", lastSlots)

@@ -33,6 +33,10 @@ final class Binding {
     final Set<String> wanted = new LinkedHashSet<>();
 
     final Set<String> missing = new LinkedHashSet<>();
+
+    /** The names that each top field reads. */
+    final Map<String, Set<String>> wantedBy = new HashMap<>();
+
     final Map<String, Long> skipped = new TreeMap<>();
 
     private final Section section;
@@ -138,6 +142,7 @@ final class Binding {
       return unknown;
     }
     whole.wanted.add(path);
+    whole.wantedBy.computeIfAbsent(topField, unused -> new HashSet<>()).add(path);
     Optional<Columns.Found> found = columns.find(path);
     if (found.isEmpty() && !optional) {
       whole.missing.add(path);

@@ -23,6 +23,31 @@ public interface Lookups {
     return List.of();
   }
 
+  /** Finds records as {@link #find} does. */
+  interface Finder {
+    List<Map<String, @Nullable Object>> find(String feed, List<String> by, String key);
+  }
+
+  /** Returns these look-ups with another way to find records. */
+  default Lookups finding(Finder finder) {
+    return new Lookups() {
+      @Override
+      public List<String> keyOf(String feed) {
+        return Lookups.this.keyOf(feed);
+      }
+
+      @Override
+      public List<Field> fieldsOf(String feed) {
+        return Lookups.this.fieldsOf(feed);
+      }
+
+      @Override
+      public List<Map<String, @Nullable Object>> find(String feed, List<String> by, String key) {
+        return finder.find(feed, by, key);
+      }
+    };
+  }
+
   /** Returns the key that a record's fields spell, or none if one of them has no value. */
   static Optional<String> keyIn(Map<String, @Nullable Object> record, List<String> by) {
     return Keys.of(by.stream().map(record::get).toList());

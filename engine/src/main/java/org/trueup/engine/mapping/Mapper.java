@@ -22,6 +22,7 @@ public final class Mapper {
   private final Fitting fitting;
   private final Spelling.Reading reading;
   private final Steps steps;
+  private final Presence presence;
   private final List<ValuePath> unmet = new ArrayList<>();
   private final boolean pure;
   private final boolean patch;
@@ -33,6 +34,7 @@ public final class Mapper {
     this.fitting = fitting;
     reading = fitting.whole.reading;
     steps = fitting.mapping.steps();
+    presence = new Presence(fitting);
     pure = steps.isPure();
     patch = fitting.mapping.patch();
   }
@@ -55,6 +57,10 @@ public final class Mapper {
   /** Returns the names and paths that the mapping reads from the source. */
   public Set<String> sourceNames() {
     return fitting.whole.wanted;
+  }
+
+  public Presence presence() {
+    return presence;
   }
 
   public boolean isPatch() {
@@ -165,7 +171,7 @@ public final class Mapper {
                 fitting.whole.around.rehearsal(),
                 respelling == null ? source : respelling.copy(tidy(source))));
       }
-      Draft draft = new Draft(fitting, tidy(source), storedRecords);
+      Draft draft = start(tidy(source));
       draft.makeKey();
       draft.makeOthers();
       Mapped.Verdict verdict = draft.filtered();
@@ -182,9 +188,14 @@ public final class Mapper {
     }
   }
 
+  private Draft start(Map<String, @Nullable Object> source) {
+    presence.mapping(source);
+    return new Draft(fitting, source, storedRecords);
+  }
+
   private Mapped throughSteps(StepRun run) {
     boolean maps = run.reach(steps.delivers() ? Steps.SHAPE : Steps.MAP);
-    Draft draft = new Draft(fitting, run.source(), storedRecords);
+    Draft draft = start(run.source());
     Mapped.Verdict verdict = Mapped.Verdict.KEEP;
     if (maps) {
       draft.makeKey();

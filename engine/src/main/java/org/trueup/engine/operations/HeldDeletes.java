@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.trueup.api.SyncException;
+import org.trueup.engine.capture.CutRef;
 import org.trueup.engine.ledger.Hashes;
 import org.trueup.engine.ledger.Ledger;
 import org.trueup.engine.ledger.Problem;
@@ -16,9 +17,10 @@ import org.trueup.engine.ledger.Problems;
 import org.trueup.engine.run.Approval;
 import org.trueup.engine.run.RunOptions;
 
-/** The deletes that some feeds and targets hold at one moment. */
+/** The deletes, lost columns and cut files that wait for approval at one moment. */
 public final class HeldDeletes {
   private final Map<Approval.Holder, BitSet> slots = new HashMap<>();
+  private final Map<String, Set<String>> refs = new HashMap<>();
   private final Set<String> feeds = new HashSet<>();
   private final List<Problem> first = new ArrayList<>();
   private long total;
@@ -27,10 +29,18 @@ public final class HeldDeletes {
   HeldDeletes(Ledger ledger, Selection selection, int limit) {
     for (Problems problems : Status.problemsOf(ledger, selection)) {
       first.addAll(problems.firstHeld(limit - first.size()));
+      boolean anyHeld = problems.count(Problem.Kind.HELD) > 0;
       problems.forEach(
           entry -> {
             if (entry.problem().kind() == Problem.Kind.HELD) {
+              total++;
               add(entry);
+            } else if (CutRef.matches(entry.ref())) {
+              add(entry);
+              // The deletes of a file that is cut short speak for it, if there are any.
+              if (!anyHeld && total++ < limit) {
+                first.add(entry.problem());
+              }
             }
           });
     }
@@ -46,7 +56,6 @@ public final class HeldDeletes {
 
   private void add(Problems.Entry entry) {
     Problem problem = entry.problem();
-    total++;
     digest += Hashes.value(List.of(problem.feed(), problem.target(), problem.key()));
     feeds.add(problem.feed());
     if (entry.kept().get("slot") instanceof Long slot) {
@@ -54,6 +63,9 @@ public final class HeldDeletes {
           .computeIfAbsent(
               new Approval.Holder(problem.feed(), problem.target()), unused -> new BitSet())
           .set(slot.intValue());
+    } else if (problem.target().isEmpty()) {
+      digest += Hashes.text(entry.ref());
+      refs.computeIfAbsent(problem.feed(), unused -> new HashSet<>()).add(entry.ref());
     } else {
       // An export is held as a whole, and only the reason says what it would lose.
       digest += Hashes.text(problem.flaw().reason());
@@ -82,6 +94,6 @@ public final class HeldDeletes {
         false,
         false,
         RunOptions.Scope.EVERYTHING,
-        new Approval(slots));
+        new Approval(slots, refs));
   }
 }

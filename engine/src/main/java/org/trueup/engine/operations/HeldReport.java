@@ -5,7 +5,7 @@ import java.util.Map;
 import org.trueup.engine.ledger.Problem;
 
 /**
- * The deletes that wait for approval.
+ * The deletes, lost columns and cut files that wait for approval.
  *
  * @param token stands for exactly this set, however few of it are listed; empty if none is held
  */

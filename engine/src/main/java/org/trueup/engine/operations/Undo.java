@@ -32,7 +32,7 @@ public final class Undo {
     try (Ledger ledger =
         preview
             ? Ledger.copyOf(project.ledger(), project.secrets()::mask)
-            : project.inspectLedger()) {
+            : project.ledger().exists() ? project.openLedger() : project.inspectLedger()) {
       List<Feed> feeds =
           project.feeds().byName().values().stream()
               .filter(feed -> ledger.journal(ledger.feed(feed.name())).hasRun(undone))
@@ -51,14 +51,12 @@ public final class Undo {
               RunOptions.DEFAULT,
               preview ? Run.Purpose.REHEARSE : Run.Purpose.SYNC,
               "undo");
-      Map<String, Reversal.Result> reversed = new LinkedHashMap<>();
+      Map<String, Reversal.Result> reversed = Reversal.of(run, project.feeds(), feeds, undone);
       List<PlannedChange> changes = new ArrayList<>();
-      for (Feed feed : feeds) {
-        long head = ledger.feed(feed.name()).head;
-        reversed.put(feed.name(), Reversal.of(run, feed, undone));
-        changes.addAll(
-            PlannedChange.after(ledger, feed.name(), head, changeLimit - changes.size()));
-      }
+      reversed.forEach(
+          (feed, result) ->
+              changes.addAll(
+                  PlannedChange.after(ledger, feed, result.head(), changeLimit - changes.size())));
       Deliveries deliveries =
           new Deliveries(
               run,

@@ -5,7 +5,7 @@ import java.util.Map;
 /**
  * What reversing a run did, or would do.
  *
- * @param spared records that were left, since they have changed again
+ * @param spared records that were left, since they have changed again or others still look them up
  * @param forgotten records that were left, since history no longer has their earlier values
  */
 public record UndoReport(long undone, RunReport run, long spared, long forgotten)

@@ -3,6 +3,7 @@ package org.trueup.file.folder;
 import static java.util.Objects.requireNonNull;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.trueup.api.Field;
 import org.trueup.api.Read;
 import org.trueup.api.ReadRequest;
 import org.trueup.api.Row;
+import org.trueup.api.SourceFile;
 import org.trueup.api.SyncException;
 import org.trueup.file.place.Location;
 
@@ -23,6 +25,12 @@ public final class FolderRead implements Read {
   private final List<Location> files;
   private final Function<Location, Read> opener;
   private final FolderColumns columns;
+  private final Optional<String> series;
+
+  /** The files that have been read to their end, by the origin of their rows. */
+  private final Map<String, SourceFile> finished = new HashMap<>();
+
+  private String origin = "";
   private boolean surveyed;
   private boolean regionalNumbers;
   private boolean endedCleanly = true;
@@ -30,7 +38,13 @@ public final class FolderRead implements Read {
   private @Nullable Read current;
   private Function<Row, Row> fit = Function.identity();
 
-  public FolderRead(List<Location> files, Function<Location, Read> opener, ReadRequest request) {
+  /** Takes a name for the {@code series} if each file replaces those before it. */
+  public FolderRead(
+      List<Location> files,
+      Function<Location, Read> opener,
+      ReadRequest request,
+      Optional<String> series) {
+    this.series = series;
     this.files = files;
     this.opener = opener;
     this.columns = new FolderColumns(request);
@@ -54,7 +68,14 @@ public final class FolderRead implements Read {
   public boolean hasNext() {
     survey();
     while (current == null || !current.hasNext()) {
-      endedCleanly = current == null ? endedCleanly : current.endedCleanly();
+      if (current != null && !origin.isEmpty()) {
+        endedCleanly = current.endedCleanly();
+        SourceFile file = current.file(origin);
+        finished.put(
+            origin,
+            new SourceFile(series.orElse(file.name()), file.modified(), file.endedCleanly()));
+        origin = "";
+      }
       close();
       if (opened == files.size()) {
         return false;
@@ -69,7 +90,9 @@ public final class FolderRead implements Read {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return fit.apply(requireNonNull(current).next());
+    Row row = requireNonNull(current).next();
+    origin = row.origin();
+    return fit.apply(row);
   }
 
   @Override
@@ -97,6 +120,16 @@ public final class FolderRead implements Read {
   @Override
   public boolean endedCleanly() {
     return endedCleanly;
+  }
+
+  @Override
+  public boolean hasSeveralFiles() {
+    return files.size() > 1;
+  }
+
+  @Override
+  public SourceFile file(String origin) {
+    return finished.getOrDefault(origin, Read.super.file(origin));
   }
 
   @Override

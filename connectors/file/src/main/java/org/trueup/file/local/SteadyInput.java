@@ -18,7 +18,7 @@ import org.trueup.api.Place;
 import org.trueup.api.SyncException;
 
 /** A file's bytes as they were when it was opened. It fails rather than return any later ones. */
-final class SteadyInput extends Place.Input {
+public final class SteadyInput extends Place.Input {
   /** Two edits this close together may get the same time on a coarse file system. */
   private static final Duration CLOCK_TICK = Duration.ofSeconds(2);
 
@@ -71,6 +71,17 @@ final class SteadyInput extends Place.Input {
           List.of(size, opened.get("lastModifiedTime"), changed, opened.get("ino")).toString());
     }
     return Optional.empty();
+  }
+
+  @Override
+  public Optional<Instant> modified() {
+    return Optional.ofNullable((FileTime) opened.get("lastModifiedTime")).map(FileTime::toInstant);
+  }
+
+  /** Passes over all but the last bytes. */
+  public void skipToLast(int count) throws IOException {
+    position = Math.max(0, size - count);
+    channel.position(position);
   }
 
   @Override
