@@ -154,6 +154,9 @@ class DriftTest extends World {
     run();
     assertThat(run().exitCode()).isEqualTo(3);
     assertThat(shop.rows).containsOnlyKeys("k0");
+    shop.rows.clear();
+    run();
+    assertThat(shop.rows).isEmpty();
     assertThat(drifted()).containsExactly("");
 
     assertThat(repair().exitCode()).isZero();

@@ -1,6 +1,7 @@
 package org.trueup.http;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,10 +30,20 @@ record HttpReadBack(HttpFinder finder, Settings lookup, RequestTemplate write, S
             .map(
                 item -> new Finder.Wanted(item.key(), item.match(), item.record(), item.parentId()))
             .toList();
-    Set<String> sent = sentFields();
     Map<Finder.Wanted, Result> found = finder.fetch(wanted);
+    Map<String, String> paths = lookup.find(TargetSettings.FIELDS).orElse(Map.of());
+    Set<String> compared = new HashSet<>(paths.keySet());
+    if (paths.isEmpty()) {
+      // Many lookups give only an item's id and key, which says nothing of its other fields.
+      found.values().forEach(result -> compared.addAll(result.members().keySet()));
+    }
+    compared.retainAll(sentFields());
+    shape.match().forEach(compared::remove);
     return wanted.stream()
-        .map(item -> Optional.ofNullable(found.get(item)).map(result -> copy(item, result, sent)))
+        .map(
+            item ->
+                Optional.ofNullable(found.get(item))
+                    .map(result -> copy(item, result, compared, paths)))
         .toList();
   }
 
@@ -46,23 +57,17 @@ record HttpReadBack(HttpFinder finder, Settings lookup, RequestTemplate write, S
             .collect(Collectors.toSet());
   }
 
-  private ReadBack.Copy copy(Finder.Wanted item, Result result, Set<String> sent) {
-    Map<String, String> paths = lookup.find(TargetSettings.FIELDS).orElse(Map.of());
+  private ReadBack.Copy copy(
+      Finder.Wanted item, Result result, Set<String> compared, Map<String, String> paths) {
     Map<String, @Nullable Object> members = result.members();
     ReadBack.Copy copy =
         new ReadBack.Copy(
             new HashMap<>(), new HashMap<>(), result.id(Places.OfItem.of(item, shape)));
-    for (Field field : shape.fields()) {
-      String name = field.name();
+    for (String name : compared) {
       String path = paths.get(name);
-      if (sent.contains(name)
-          && !shape.match().contains(name)
-          && (paths.isEmpty() || path != null)) {
-        copy.expected().put(name, orNull(item.record().get(name)));
-        copy.found()
-            .put(
-                name, orNull(path == null ? members.get(name) : Template.at(result.value(), path)));
-      }
+      copy.expected().put(name, orNull(item.record().get(name)));
+      copy.found()
+          .put(name, orNull(path == null ? members.get(name) : Template.at(result.value(), path)));
     }
     return copy;
   }

@@ -127,8 +127,8 @@ class HttpTargetTest {
   }
 
   @Test
-  void onlyTheFieldsThatAnUpdateSendsAreReadBack() {
-    shop.server.inTurn("/x", json("{'id': 7, 'sku': 'A', 'name': 'Desk'}"));
+  void onlyTheFieldsThatAnUpdateSendsAndTheLookupShowsAreReadBack() {
+    shop.server.inTurn("/x", json("{'id': 7, 'sku': 'A', 'name': 'Desk', 'price': 2}"));
     ItemTarget target =
         shop.target(
             "'find': {'url': '~/x?q={key}', 'authoritative': true},"
@@ -139,6 +139,8 @@ class HttpTargetTest {
               Optional.of(
                   new ReadBack.Copy(
                       Map.of("name", "Lamp"), Map.of("name", "Desk"), Optional.of("7"))));
+      shop.server.inTurn("/x", json("{'id': 7, 'sku': 'A'}"));
+      assertThat(lookup.read(writes("A")).get(0).orElseThrow().expected()).isEmpty();
     }
   }
 

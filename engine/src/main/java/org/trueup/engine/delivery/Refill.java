@@ -109,7 +109,8 @@ final class Refill {
     // Another partition may have written its first rows since the table was looked at.
     if (!missing && (losers.isEmpty() || (isPartition() && !isEmpty().orElse(false)))) {
       return false;
-    } else if (losers.stream().anyMatch(this::wasRefilled)) {
+    } else if (losers.stream()
+        .anyMatch(lane -> wasRefilled(lane) || new DriftProblems(run, lane).isEmptied())) {
       edit(losers.stream().filter(this::isLeased).toList(), DriftProblems::openEmptied);
       return false;
     }
