@@ -3,7 +3,9 @@ package org.trueup.sql;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.trueup.api.Settings;
@@ -13,6 +15,9 @@ import org.trueup.api.SyncException;
 final class Database {
   private static final Pattern SCHEME = Pattern.compile("jdbc:(\\w+):");
   private static final Pattern URL_PASSWORD = Pattern.compile("(?i)(?:password|pwd)=([^&;]+)");
+
+  private static final String REJECTED = "08004";
+  private static final Duration LONGEST_TIMEOUT = Duration.ofDays(1);
 
   /** What a connection is for. */
   enum Use {
@@ -24,6 +29,7 @@ final class Database {
   final Dialect dialect;
   final Address address;
   private final Settings settings;
+  private final Duration timeout;
 
   Database(Settings settings) {
     this.settings = settings;
@@ -42,6 +48,12 @@ final class Database {
           default -> new OtherDatabase(scheme.group(1));
         };
     address = dialect.address(settings);
+    timeout = settings.get(SqlPlugin.TIMEOUT);
+    if (timeout.isZero() || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+      throw settings.error(
+          SqlPlugin.TIMEOUT,
+          "'timeout' must be more than 0 and at most 1d. Write one such as 60s.");
+    }
   }
 
   /** Returns whether a table's name is sure to mean the same to both. */
@@ -51,6 +63,24 @@ final class Database {
   }
 
   Session connect(Use use) throws SQLException {
+    return connect(use, this::activityOf);
+  }
+
+  private Watchdog.Activity activityOf(String sessionId) {
+    try (Session session = connect(Use.READ, id -> Watchdog.Activity.NOT_RUNNING)) {
+      return dialect.activityOf(session, sessionId);
+    } catch (SQLException e) {
+      // A database that turns a connection or the question down is not silent.
+      return Dialect.stateClass(e).equals("08") && !REJECTED.equals(e.getSQLState())
+          ? Watchdog.Activity.NOT_RUNNING
+          : Watchdog.Activity.UNKNOWN;
+    } catch (SyncException e) {
+      return Watchdog.Activity.UNKNOWN;
+    }
+  }
+
+  private Session connect(Use use, Function<String, Watchdog.Activity> inquiry)
+      throws SQLException {
     if (use == Use.WRITE) {
       address.prepare();
     } else if (address.missing()) {
@@ -60,6 +90,36 @@ final class Database {
               + address.identity()
               + " does not exist. A relative path starts at the configuration's folder.");
     }
+    Watchdog watchdog = new Watchdog(timeout, inquiry);
+    Connection connection;
+    try {
+      connection = open(properties(use), watchdog);
+    } catch (SQLException | RuntimeException e) {
+      watchdog.close();
+      throw e;
+    }
+    return new Session(connection, watchdog)
+        .handTo(
+            session -> {
+              if (!watchdog.hasSockets()) {
+                limitWaits(connection);
+              }
+              dialect.setUp(session, use);
+              return session;
+            });
+  }
+
+  /** A driver that makes its own sockets cannot be watched, so its own time-out must do. */
+  private void limitWaits(Connection connection) {
+    try {
+      connection.setNetworkTimeout(
+          Runnable::run, (int) timeout.multipliedBy(Watchdog.PATIENCE).toMillis());
+    } catch (SQLException | UnsupportedOperationException | AbstractMethodError ignored) {
+      // An old or embedded driver has none.
+    }
+  }
+
+  private Properties properties(Use use) {
     Properties properties = new Properties();
     properties.putAll(dialect.properties(use));
     if (address.isRemote()) {
@@ -69,11 +129,17 @@ final class Database {
     properties.keySet().removeIf(name -> address.url().matches("(?is).*[?&;]" + name + "=.*"));
     settings.find(SqlPlugin.USER).ifPresent(user -> properties.put("user", user));
     settings.find(SqlPlugin.PASSWORD).ifPresent(password -> properties.put("password", password));
+    return properties;
+  }
+
+  private Connection open(Properties properties, Watchdog watchdog) throws SQLException {
     Driver driver = dialect.driver(settings);
     Connection connection;
     try {
       connection =
-          driver.acceptsURL(address.url()) ? driver.connect(address.url(), properties) : null;
+          driver.acceptsURL(address.url())
+              ? WatchedSockets.connect(driver, address.url(), properties, watchdog)
+              : null;
     } catch (IllegalArgumentException e) {
       connection = null;
     } catch (SQLException e) {
@@ -87,12 +153,7 @@ final class Database {
           SqlPlugin.URL,
           "The driver does not understand this URL. Check its host, port and options.");
     }
-    return new Session(connection)
-        .handTo(
-            session -> {
-              dialect.setUp(session, use);
-              return session;
-            });
+    return connection;
   }
 
   /** Takes what could not be done, such as "read the table products". */
@@ -101,7 +162,13 @@ final class Database {
   }
 
   SyncException failure(String action, SQLException e, Trouble trouble) {
-    String message = "Cannot " + action + " in " + address.identity() + ": " + reason(e);
+    String cannot = "Cannot " + action + " in " + address.identity() + ": ";
+    for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+      if (cause instanceof Watchdog.Silence) {
+        return SyncException.unavailable(cannot + cause.getMessage(), null);
+      }
+    }
+    String message = cannot + reason(e);
     // The cause stays behind, since a driver may quote the URL in it.
     return switch (trouble) {
       case UNAVAILABLE -> SyncException.unavailable(message, null);

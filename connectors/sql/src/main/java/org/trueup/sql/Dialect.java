@@ -45,9 +45,20 @@ abstract class Dialect {
     session.connection().setAutoCommit(false);
   }
 
-  /** Ends a reader's transaction, so that it holds no lock and next sees the present state. */
-  void restart(Session session) throws SQLException {
-    session.connection().rollback();
+  /** Readies a reader's next transaction, once {@link #setUp}'s has been rolled back. */
+  void startReading(Session session) throws SQLException {}
+
+  /** Returns what the database says of another session, by the id that it has identified. */
+  Watchdog.Activity activityOf(Session session, String id) throws SQLException {
+    return Watchdog.Activity.UNKNOWN;
+  }
+
+  /** Takes a query that has a row for a session's id while that is at work. */
+  static Watchdog.Activity runningIfFound(Session session, String sql, String id)
+      throws SQLException {
+    return session.texts(sql, id).isEmpty()
+        ? Watchdog.Activity.NOT_RUNNING
+        : Watchdog.Activity.RUNNING;
   }
 
   /** Classifies an error by its standard SQLSTATE. */

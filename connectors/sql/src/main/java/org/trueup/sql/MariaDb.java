@@ -47,6 +47,7 @@ final class MariaDb extends TargetDialect {
   Map<String, String> properties(Database.Use use) {
     return Map.of(
         "connectTimeout", WAIT_MILLIS,
+        "socketFactory", WatchedSockets.class.getName(),
         "connectionTimeZone", "UTC",
         "allowLocalInfile", "false",
         // Only the binary protocol carries every digit of a FLOAT.
@@ -82,7 +83,17 @@ final class MariaDb extends TargetDialect {
     if (use == Database.Use.READ) {
       session.execute("SET SESSION TRANSACTION READ ONLY");
     }
+    session.identify("SELECT CONNECTION_ID()");
     super.setUp(session, use);
+  }
+
+  @Override
+  Watchdog.Activity activityOf(Session session, String id) throws SQLException {
+    return runningIfFound(
+        session,
+        "SELECT 1 FROM information_schema.processlist WHERE id = ? AND command <> 'Sleep'"
+            + " AND COALESCE(state, '') NOT IN ('Reading from net', 'Writing to net')",
+        id);
   }
 
   @Override
@@ -343,9 +354,8 @@ final class MariaDb extends TargetDialect {
   @Override
   void create(Session session, TableName name, Shape shape) throws SQLException {
     // Without strict mode InnoDB judges each row by its real size, not the table by its worst case.
-    session.execute("SET innodb_strict_mode = OFF");
     session.execute(
-        "CREATE TABLE IF NOT EXISTS %s (%s, %s) ENGINE=InnoDB ROW_FORMAT=DYNAMIC CHARSET=utf8mb4 COMMENT='%s'"
+        "SET STATEMENT innodb_strict_mode = OFF FOR CREATE TABLE IF NOT EXISTS %s (%s, %s) ENGINE=InnoDB ROW_FORMAT=DYNAMIC CHARSET=utf8mb4 COMMENT='%s'"
             .formatted(quote(name), columnDefinitions(shape), primaryKey(shape.match()), MARK));
   }
 

@@ -35,6 +35,15 @@ final class Postgres extends TargetDialect {
 
   private static final int LOCK_SPACE = 0x74727570;
 
+  /** Behind a pooler, each transaction may get another session, which others use afterwards. */
+  private static final String SETTINGS =
+      "SET LOCAL TIME ZONE 'UTC'; SET LOCAL lock_timeout = " + WAIT_MILLIS + "; ";
+
+  /** With the default cost, a batch of a few thousand keys would read the whole table. */
+  private static final String WRITER_SETTINGS =
+      "SET LOCAL transaction_isolation = 'read committed'; SET LOCAL random_page_cost = 1; SET LOCAL jit = off; "
+          + SETTINGS;
+
   /** No time-out of the server's would do, since none ends a client that stops within a COPY. */
   private static final String END_STALLED_WRITER =
       """
@@ -74,6 +83,7 @@ final class Postgres extends TargetDialect {
     return Map.of(
         "connectTimeout", String.valueOf(WAIT_SECONDS),
         "loginTimeout", String.valueOf(2 * WAIT_SECONDS),
+        "socketFactory", WatchedSockets.class.getName(),
         "tcpKeepAlive", "true",
         "ApplicationName", "Trueup",
         "assumeMinServerVersion", "11",
@@ -102,20 +112,31 @@ final class Postgres extends TargetDialect {
     }
     // The read must take its snapshot after this look, at any isolation level.
     session.connection().rollback();
+    startReading(session);
     return open;
   }
 
   @Override
   void setUp(Session session, Database.Use use) throws SQLException {
-    String settings = "SET TIME ZONE 'UTC'; SET lock_timeout = " + WAIT_MILLIS;
-    if (use == Database.Use.WRITE) {
-      // With the default cost, a batch of a few thousand keys would read the whole table.
-      settings +=
-          "; SET random_page_cost = 1; SET jit = off; SET default_transaction_isolation = 'read committed'";
-    }
-    session.execute(settings);
     super.setUp(session, use);
     session.connection().setReadOnly(use == Database.Use.READ);
+    if (use != Database.Use.WRITE) {
+      startReading(session);
+    }
+  }
+
+  @Override
+  void startReading(Session session) throws SQLException {
+    session.identify(SETTINGS + "SELECT pg_backend_pid()");
+  }
+
+  // A session that is idle, or whose data does not get through, waits for its client.
+  @Override
+  Watchdog.Activity activityOf(Session session, String id) throws SQLException {
+    return runningIfFound(
+        session,
+        "SELECT 1 FROM pg_stat_activity WHERE pid = ?::int AND wait_event_type IS DISTINCT FROM 'Client'",
+        id);
   }
 
   @Override
@@ -341,7 +362,9 @@ final class Postgres extends TargetDialect {
   void begin(Session session, TableName table) throws SQLException {
     int turn = table.inLowerCase().name().hashCode() >>> 1;
     String lock = "(" + LOCK_SPACE + ", " + turn + ")";
-    if (session.texts("SELECT 1 WHERE pg_try_advisory_xact_lock" + lock).isEmpty()) {
+    if (!session
+        .identify(WRITER_SETTINGS + "SELECT pg_backend_pid(), pg_try_advisory_xact_lock" + lock)
+        .equals("t")) {
       session.execute(END_STALLED_WRITER.formatted(lock, STALLED_SECONDS));
       session.execute("SELECT pg_advisory_xact_lock" + lock);
     }

@@ -10,7 +10,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, with short ways to run a statement. */
-record Session(Connection connection) implements AutoCloseable {
+record Session(Connection connection, @Nullable Watchdog watchdog) implements AutoCloseable {
+  Session(Connection connection) {
+    this(connection, null);
+  }
+
   /** Reads the current row. */
   interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
@@ -39,6 +43,26 @@ record Session(Connection connection) implements AutoCloseable {
   void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
+    }
+  }
+
+  /**
+   * Runs statements whose first result starts with the id under which the database shows this
+   * session, and returns that result's last value.
+   */
+  String identify(String sql) throws SQLException {
+    identifyAs(null);
+    try (Statement statement = connection.createStatement()) {
+      ResultSet row = Dialect.firstResult(statement, statement.execute(sql));
+      row.next();
+      identifyAs(row.getString(1));
+      return row.getString(row.getMetaData().getColumnCount());
+    }
+  }
+
+  private void identifyAs(@Nullable String id) {
+    if (watchdog != null) {
+      watchdog.identify(id);
     }
   }
 
@@ -78,6 +102,10 @@ record Session(Connection connection) implements AutoCloseable {
       connection.close();
     } catch (SQLException ignored) {
       // What was confirmed is committed, and the database undoes the rest.
+    } finally {
+      if (watchdog != null) {
+        watchdog.close();
+      }
     }
   }
 }

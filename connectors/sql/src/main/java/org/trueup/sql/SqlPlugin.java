@@ -1,5 +1,7 @@
 package org.trueup.sql;
 
+import java.net.URL;
+import java.time.Duration;
 import java.util.List;
 import org.trueup.api.Component;
 import org.trueup.api.Plugin;
@@ -19,6 +21,12 @@ public final class SqlPlugin implements Plugin {
   static final Setting<String> USER = Setting.text("user", "The user to log in as.");
   static final Setting<String> PASSWORD =
       Setting.text("password", "That user's password.").secret();
+  static final Setting<Duration> TIMEOUT =
+      Setting.duration(
+              "timeout",
+              "How long the database may be silent, unless it shows the statement as running.")
+          .orElse(Duration.ofSeconds(60))
+          .tuning();
   static final Setting<String> TARGET_TABLE =
       Setting.text("table", "The table to write, as name or schema.name. It is made if missing.")
           .required();
@@ -56,13 +64,13 @@ public final class SqlPlugin implements Plugin {
             Source.class,
             "sql",
             "Reads a table, a query or a stored procedure.",
-            List.of(URL, USER, PASSWORD, TABLE, QUERY, PROCEDURE, PARAMS, CURSOR, BY_KEY),
+            List.of(URL, USER, PASSWORD, TABLE, QUERY, PROCEDURE, PARAMS, CURSOR, BY_KEY, TIMEOUT),
             SqlSource::new),
         new Component<>(
             Target.class,
             "sql",
             "Keeps a table in step, in SQLite, PostgreSQL, MariaDB or SQL Server.",
-            List.of(URL, USER, PASSWORD, TARGET_TABLE),
+            List.of(URL, USER, PASSWORD, TARGET_TABLE, TIMEOUT),
             SqlTarget::new));
   }
 }

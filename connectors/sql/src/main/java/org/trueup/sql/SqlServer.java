@@ -70,6 +70,8 @@ final class SqlServer extends TargetDialect {
         String.valueOf(WAIT_SECONDS),
         "lockTimeout",
         WAIT_MILLIS,
+        "socketFactoryClass",
+        WatchedSockets.class.getName(),
         "connectRetryCount",
         "0",
         "applicationName",
@@ -81,7 +83,21 @@ final class SqlServer extends TargetDialect {
     if (use == Database.Use.WRITE) {
       session.execute("SET NOCOUNT OFF; SET ANSI_WARNINGS ON; SET XACT_ABORT ON");
     }
+    session.identify("SELECT @@SPID");
     super.setUp(session, use);
+  }
+
+  // Without the right to see the server's state, a user sees only the asking session.
+  @Override
+  Watchdog.Activity activityOf(Session session, String id) throws SQLException {
+    return session
+            .texts("SELECT TOP 1 1 FROM sys.dm_exec_sessions WHERE session_id <> @@SPID")
+            .isEmpty()
+        ? Watchdog.Activity.UNKNOWN
+        : runningIfFound(
+            session,
+            "SELECT 1 FROM sys.dm_exec_requests WHERE session_id = ? AND COALESCE(wait_type, '') <> 'ASYNC_NETWORK_IO'",
+            id);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.util.function.UnaryOperator;
 import org.trueup.api.Field;
 import org.trueup.api.ReadBack;
 import org.trueup.api.RelationalTarget;
+import org.trueup.api.RelationalTarget.LiveRows;
 import org.trueup.api.Settings;
 import org.trueup.api.Shape;
 import org.trueup.api.SyncException;
@@ -206,7 +207,6 @@ final class SqlTarget implements RelationalTarget {
               .formatted(name, plan.lacking().get(0).name()));
     }
     TableAccess access = TableAccess.of(database, dialect, session, table.get(), plan);
-    dialect.restart(session);
     return new TableListing(access);
   }
 

@@ -30,18 +30,38 @@ final class TableListing implements ReadBack.Listing {
   private final Layout layout;
   private final RowFinder finder;
   private final ComparableValues values;
+  private final boolean asksDatabase;
+  private boolean inTransaction;
 
-  TableListing(TableAccess table) {
+  TableListing(TableAccess table) throws SQLException {
     this.table = table;
     layout = table.layout();
     finder = new RowFinder(table);
     values = new ComparableValues(table);
+    asksDatabase = layout.columns.stream().anyMatch(Column::respells);
+    end();
+  }
+
+  private void begin() throws SQLException {
+    if (!inTransaction) {
+      table.dialect().startReading(table.session());
+      inTransaction = true;
+    }
+  }
+
+  /** Between reads it holds no lock, and no session of a pool. */
+  private void end() throws SQLException {
+    table.session().connection().rollback();
+    inTransaction = false;
   }
 
   @Override
   public Map<String, @Nullable Object> expected(Map<String, @Nullable Object> record) {
     Map<String, @Nullable Object> expected = new HashMap<>();
     try {
+      if (asksDatabase) {
+        begin();
+      }
       for (int i = 0; i < layout.columns.size(); i++) {
         String name = layout.fields.get(i).name();
         expected.put(name, values.expected(layout.columns.get(i), record.get(name)));
@@ -56,12 +76,13 @@ final class TableListing implements ReadBack.Listing {
   public void forEach(Consumer<Map<String, @Nullable Object>> visitor) {
     String sql = "SELECT " + table.dialect().quote(layout.columns) + " FROM " + table.quotedName();
     try {
+      begin();
       try (ResultSet rows = table.dialect().query(table.session(), sql, List.of())) {
         while (rows.next()) {
           visitor.accept(item(rows));
         }
       }
-      table.dialect().restart(table.session());
+      end();
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -72,8 +93,9 @@ final class TableListing implements ReadBack.Listing {
       List<Map<String, @Nullable Object>> records,
       Consumer<Map<String, @Nullable Object>> visitor) {
     try {
+      begin();
       Optional<List<Map<String, @Nullable Object>>> items = lookUp(records);
-      table.dialect().restart(table.session());
+      end();
       items.ifPresentOrElse(found -> found.forEach(visitor), () -> forEach(visitor));
     } catch (SQLException e) {
       throw failure(e);
@@ -114,8 +136,9 @@ final class TableListing implements ReadBack.Listing {
   @Override
   public boolean isEmpty() {
     try {
+      begin();
       boolean empty = table.isEmpty();
-      table.dialect().restart(table.session());
+      end();
       return empty;
     } catch (SQLException e) {
       throw failure(e);

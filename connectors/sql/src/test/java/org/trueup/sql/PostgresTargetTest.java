@@ -221,4 +221,15 @@ class PostgresTargetTest extends SqlTargetContract {
         "CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
     assertOneKey("text COLLATE blind", "Été", "éTÉ");
   }
+
+  @Test
+  void writesWhateverIsolationTheDatabaseDefaultsTo() {
+    db.execute(
+        "ALTER DATABASE "
+            + db.rows("SELECT current_database()").get(0)
+            + " SET default_transaction_isolation = serializable",
+        "CREATE TABLE products (sku text PRIMARY KEY, name text, level text DEFAULT current_setting('transaction_isolation'))");
+    assertThat(send(named(CREATE, "A", "a"))).containsOnly("ok");
+    assertThat(table()).containsExactly("A|a|read committed");
+  }
 }

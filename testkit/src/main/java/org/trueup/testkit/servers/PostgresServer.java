@@ -42,9 +42,7 @@ public final class PostgresServer extends DatabaseServer {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    if (ROOT) {
-      run(List.of("chown", "-R", "nobody", folder.toString()));
-    }
+    handOver();
     List<String> command = new ArrayList<>(asOwner());
     command.addAll(
         List.of(
@@ -60,12 +58,9 @@ public final class PostgresServer extends DatabaseServer {
     run(command);
   }
 
-  // PostgreSQL refuses to run as root.
   @Override
   List<String> asOwner() {
-    return ROOT
-        ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups")
-        : List.of();
+    return UNPRIVILEGED;
   }
 
   @Override

@@ -25,6 +25,10 @@ public abstract class ServerProcess {
   public static final String PASSWORD = "open-sesame-4711";
   static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
+  /** What precedes the command of a server that refuses to run as root. */
+  static final List<String> UNPRIVILEGED =
+      ROOT ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups") : List.of();
+
   private static final Duration PATIENCE = Duration.ofSeconds(90);
 
   // The shell stops the server when its input closes, which even a killed JVM brings about.
@@ -113,6 +117,13 @@ public abstract class ServerProcess {
             "true".equals(System.getenv("CI"))
                 ? Assertions.fail(message)
                 : Assumptions.abort(message));
+  }
+
+  /** Gives the folder to the user of an {@link #UNPRIVILEGED} command. */
+  final void handOver() {
+    if (ROOT) {
+      run(List.of("chown", "-R", "nobody", folder.toString()));
+    }
   }
 
   final void run(List<String> command) {
