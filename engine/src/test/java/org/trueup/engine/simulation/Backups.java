@@ -38,6 +38,7 @@ final class Backups {
     }
     Path file = scene.folder.resolve("backup-" + scene.number() + ".db");
     scene.operator.inspect("backup", trueup -> trueup.backUpLedger(file));
+    scene.expectations().forEach(Expectation::backedUp);
     Map<Item, String> items = new HashMap<>();
     allItems()
         .filter(item -> !item.stray && !item.isRetired())
@@ -80,7 +81,7 @@ final class Backups {
     scene.oracle.undos.pins.clear();
     backup.pins().forEach(pin -> scene.oracle.undos.pins.add(pin.doubted()));
     scene.addresses.restore(backup.places());
-    scene.expectations().forEach(Expectation::forgetChanges);
+    scene.expectations().forEach(Expectation::restored);
     unconfirmed = true;
   }
 

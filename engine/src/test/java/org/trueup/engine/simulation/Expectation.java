@@ -54,6 +54,9 @@ final class Expectation {
   /** The id of each item whose record has been live ever since the item was found right. */
   private final Map<String, String> ids = new HashMap<>();
 
+  /** The matches whose items have had one and the same record since the backup. */
+  private Set<String> sinceBackup = new HashSet<>();
+
   /** Each item as it would be "if it had been sent every change", where all of those are known. */
   private final Map<String, Map<String, Object>> unmerged = new HashMap<>();
 
@@ -82,6 +85,7 @@ final class Expectation {
             !isSameRecord(before, match)
                 || !before.get(match).values().equals(wanted.get(match).values()));
     ids.keySet().removeIf(match -> !isSameRecord(before, match));
+    sinceBackup.removeIf(match -> !isSameRecord(before, match));
     if (!isKnown() || !open.isEmpty()) {
       forgetChanges();
     }
@@ -154,6 +158,18 @@ final class Expectation {
     forgetChanges();
     intact.clear();
     ids.clear();
+  }
+
+  /** Takes the news of a backup. */
+  void backedUp() {
+    sinceBackup = new HashSet<>(ids.keySet());
+  }
+
+  /** Takes the news of a restore, after which items that changed hands since do so once more. */
+  void restored() {
+    forgetChanges();
+    intact.retainAll(sinceBackup);
+    ids.keySet().retainAll(sinceBackup);
   }
 
   boolean isKnown() {

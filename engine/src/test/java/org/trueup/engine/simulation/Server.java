@@ -44,12 +44,14 @@ final class Server {
         loaded.equals(inForce) ? result : Result.silent(result.exit(), ""), Fault.NONE);
   }
 
-  /** Starts a real service whose sweeps are due, and stops it once each feed has had its turn. */
+  /**
+   * Starts a real service, lets its sweeps fall due, and stops it once each feed has had its turn.
+   */
   void serve() {
     if (!Health.isGood(scene)) {
       return;
     }
-    scene.clock.sleep(Duration.ofHours(1));
+
     Set<String> unread = ConcurrentHashMap.newKeySet();
     scene.job.feeds().forEach(feed -> unread.add(scene.job.name(feed)));
     CountDownLatch swept = new CountDownLatch(unread.size());
@@ -68,6 +70,7 @@ final class Server {
             () -> {
               Service service = scene.open().serve(listener);
               try (service) {
+                scene.clock.sleep(Duration.ofHours(1));
                 if (!swept.await(20, TimeUnit.SECONDS)) {
                   throw new Violation("a sweep that is due never came", "server", unread);
                 }
