@@ -162,11 +162,12 @@ class SfccImportIT {
         feeds:
           products: { from: { file: in.csv }, key: sku }
         targets:
-          shop:
+          %s:
             to:
               sfcc: { url: "%s", %s, auth: { oauth2: { token-url: "%s", client-id: %s, client-secret: %s, client-auth: basic } } }
         """
             .formatted(
+                options.substring(0, options.indexOf(':')),
                 instance.url(),
                 options,
                 instance.tokenUrl(),
