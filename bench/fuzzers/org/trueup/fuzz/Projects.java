@@ -70,6 +70,6 @@ final class Projects {
             ENVIRONMENT,
             () -> CATALOG,
             parser -> parser.parse(new ByteArrayInputStream(yaml), "fuzz", Project.KEYS))
-        .load();
+        .load(new Secrets());
   }
 }

@@ -26,12 +26,14 @@ public record ConfigurationSource(
   /** Reads the configuration and its plugins as they are now. */
   public Project load() {
     Secrets secrets = new Secrets();
-    return secrets.masked(
-        () -> {
-          Catalog installed = catalog.get();
-          SettingsParser parser = new SettingsParser(installed, folder, environment, secrets);
-          return Project.of(this, read.apply(parser), installed, secrets, parser::written);
-        });
+    return secrets.masked(() -> load(secrets));
+  }
+
+  /** As {@link #load()}, but its failures are not masked. */
+  public Project load(Secrets secrets) {
+    Catalog installed = catalog.get();
+    SettingsParser parser = new SettingsParser(installed, folder, environment, secrets);
+    return Project.of(this, read.apply(parser), installed, secrets, parser::written);
   }
 
   /** Returns its file, unless it was given as text or has been removed. */
