@@ -92,8 +92,14 @@ final class Expectation {
     wanted.forEach((match, now) -> write(match, before.get(match), now));
     before.forEach(
         (match, gone) -> {
-          if (!wanted.containsKey(match)) {
-            unmerged.computeIfPresent(match, (same, item) -> deleted(gone.target(), item));
+          if (wanted.containsKey(match)) {
+            return;
+          }
+          unmerged.computeIfPresent(match, (same, item) -> deleted(gone.target(), item));
+          // An item that its target's filter retires may have the values from before or after that.
+          if (gone.target().onDelete == TargetSettings.OnDelete.SET
+              && oracle.view(gone.target().role.feed).records().containsKey(gone.key())) {
+            forgetChanges();
           }
         });
   }

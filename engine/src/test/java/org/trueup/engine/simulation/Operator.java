@@ -161,6 +161,7 @@ final class Operator {
     }
     scene.clock.sleep(Duration.ofMinutes(1));
     scene.network.expect(fault);
+    scene.notices.clear();
     Result result;
     try {
       result = command.get();

@@ -61,15 +61,16 @@ final class Recovery {
       return;
     }
 
-    if (result.said().contains("held")) {
+    String said = result.said() + scene.notices;
+    if (said.contains("held")) {
       scene.log.add("  held --approve");
       operator.approve(Fault.NONE);
     }
-    if (result.said().contains("drift")) {
+    if (said.contains("drift")) {
       scene.log.add("  verify --repair");
       operator.verify(true, Fault.NONE);
     }
-    if (result.said().contains("--republish")) {
+    if (said.contains("--republish")) {
       scene.log.add("  send the folders' files again");
       scene.sources.values().forEach(SimulatedSource::resend);
     }

@@ -8,12 +8,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.trueup.api.Component;
 import org.trueup.api.Setting;
 import org.trueup.api.Source;
 import org.trueup.api.Target;
 import org.trueup.engine.Trueup;
+import org.trueup.engine.run.Progress;
 
 /**
  * All that one story acts on: the systems, the configuration, the ledger's folder and the oracle.
@@ -32,6 +34,9 @@ final class Scene {
   final Operator operator = new Operator(this);
   final Backups backups = new Backups(this);
   final Server server = new Server(this);
+
+  /** What the last command has printed along the way. */
+  final List<String> notices = new CopyOnWriteArrayList<>();
 
   /** What happened, for a person to read. */
   final List<String> log = new ArrayList<>();
@@ -83,6 +88,13 @@ final class Scene {
         .plugin(() -> components)
         .environment(Map.of())
         .clock(clock)
+        .progress(
+            new Progress() {
+              @Override
+              public void notice(String message) {
+                notices.add(message);
+              }
+            })
         .openText(head + job.yaml(), folder);
   }
 
