@@ -249,6 +249,11 @@ final class SimulatedSource implements Source {
     }
 
     @Override
+    public boolean hasSeveralFiles() {
+      return kind == Kind.FOLDER;
+    }
+
+    @Override
     public Optional<String> stamp() {
       return ordered() ? Optional.of("" + Hashes.text(lines.toString())) : Optional.empty();
     }
