@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** The keys in MariaDB's catalog. */
 final class MariaDbKeys implements KeyCatalog {
-  /** A rule that this user may not see counts as the most harmful one. */
+  /** A rule that this user may not see counts as a cascade. */
   private static final String FOREIGN_KEYS =
       """
       SELECT k.constraint_name, k.table_schema, k.table_name, k.column_name,
