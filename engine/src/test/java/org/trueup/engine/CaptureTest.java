@@ -143,6 +143,19 @@ class CaptureTest extends World {
     assertThat(problems()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"where: source.price != '0'", "deleted-when: source.price == '0'"})
+  void aRowThatIsLeftOutSupersedesARejectedOneAmongAnyNumberOfOthers(String rule) {
+    yaml = PRICED.replace("key: sku", "key: sku, " + rule);
+    source.csv("sku;price", "A;1", "B;bad", "C;bad").hasCursor = true;
+    run();
+    IntStream.range(0, 60_000).forEach(n -> source.append(n + ";0"));
+    source.append("B;0");
+    run();
+
+    assertThat(problems()).extracting(Problem::key).containsExactly("C");
+  }
+
   @Test
   void aRejectedRowLandsUnderAMendedMappingEvenIfItsSourceHasGone() {
     yaml = PRICED;

@@ -2,6 +2,7 @@ package org.trueup.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ class LostColumnsTest extends World {
         "",
         "fields: { sku: sku, name: name, price: price }",
         "fields: { sku: sku, name: name, price: { default: none } }",
-        "fields: { sku: sku, name: name, price: { expr: \"source.price ?: source.name\" } }"
+        "fields: { sku: sku, name: name, price: { expr: \"source.price ?? source.name\" } }"
       })
   void nothingIsClearedUntilItIsApprovedWhileTheRestGoesAhead(String fields) {
     yaml = feed("key: sku, " + fields) + SHOP;
@@ -89,6 +90,17 @@ class LostColumnsTest extends World {
   }
 
   @Test
+  void oneRecordMayLoseANameHoweverManyUnchangedRowsWithoutItComeFirst() {
+    yaml = MAPPED;
+    add(2_000, "Lamp", 1_850, "price", "5");
+    Collections.reverse(source.rows);
+    run();
+    source.rows.get(1_999).remove("price");
+
+    assertThat(counts(run())).isEqualTo("read 2000, updated 1, unchanged 1999");
+  }
+
+  @Test
   void aHoldEndsWhenTheNameIsBackOrItsNewOneIsMapped() {
     yaml = MAPPED;
     runWith("Lamp", 30, "price", "5");
@@ -113,7 +125,7 @@ class LostColumnsTest extends World {
 
   @Test
   void anOptionalNameThatNoRecordEverHadRaisesNoAlarm() {
-    yaml = MAPPED.replace("price: price", "price: { expr: \"source.sale ?: source.price\" }");
+    yaml = MAPPED.replace("price: price", "price: { expr: \"source.sale ?? source.price\" }");
     runWith("Lamp", 30, "price", "5");
 
     assertThat(runWith("Lamp", 30, "price", "6").exitCode()).isZero();

@@ -37,6 +37,35 @@ class UndoTest extends World {
   }
 
   @Test
+  void undoingSeveralRunsNewestFirstGivesTheOldestValues() {
+    source.csv("sku;name", "A;first", "B;first");
+    run();
+    source.csv("sku;name", "A;second", "C;second");
+    long second = run().run();
+    source.csv("sku;name", "A;third", "B;third");
+    long third = run().run();
+
+    assertThat(trueup().undo(third, false, 0).spared()).isZero();
+    assertThat(trueup().undo(second, false, 0).spared()).isZero();
+    assertThat(run(FULL).exitCode()).isZero();
+    assertThat(shop.rows).containsOnlyKeys("A", "B");
+    assertThat(shop.rows.values()).extracting(row -> row.get("name")).containsOnly("first");
+  }
+
+  @Test
+  void aReadWhoseDeletesAreHeldEndsNoPin() {
+    source.products(0, 30);
+    run();
+    source.products(0, 29).append("P29;wrong", "X;wrong");
+    trueup().undo(run().run(), false, 0);
+    source.products(0, 10);
+    assertThat(run().exitCode()).isEqualTo(3);
+
+    source.products(0, 29).append("P29;wrong", "X;wrong");
+    assertThat(counts(run())).isEqualTo("read 31, unchanged 31");
+  }
+
+  @Test
   void anAdoptedItemIsNeverDeleted() {
     yaml =
         feed("key: sku") + "targets: { cms: { to: cms, on-delete: remove }, shop: { to: table } }";

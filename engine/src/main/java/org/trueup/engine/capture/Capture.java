@@ -186,8 +186,8 @@ final class Capture {
         || !comparison.lostColumns.needsCompleteRead()) {
       return first;
     }
-    Capture next =
-        new Capture(run.withoutApprovals(), feeds, feed, handoff, RunOptions.Scope.EVERYTHING);
+    Run plain = run.with(RunOptions.DEFAULT, run.purpose());
+    Capture next = new Capture(plain, feeds, feed, handoff, RunOptions.Scope.EVERYTHING);
     next.deciding = true;
     return first.followedBy(next.attempt(next::read));
   }

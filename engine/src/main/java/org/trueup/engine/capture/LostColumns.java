@@ -32,7 +32,7 @@ final class LostColumns {
   private static final String COLUMN = "column";
 
   /** Unchanged rows are a tenth at most when a name is lost, so few need to be looked at. */
-  private static final int MOST_SKIPPED = 1_000;
+  private static final int MOST_SKIPPED = 100;
 
   private static final int SAMPLE = 1_000;
 
@@ -74,6 +74,7 @@ final class LostColumns {
   private final Consumer<String> meet = unmet::remove;
   private final Consumer<String> count;
   private Reach reach = Reach.PARTIAL;
+  private long skippedCount;
   private boolean anyRow;
   private boolean needsCompleteRead;
 
@@ -143,7 +144,7 @@ final class LostColumns {
 
   /** Takes a row that is known, and so was not mapped. */
   void skipped(Row row) {
-    if (!unmet.isEmpty() && skipped.size() < MOST_SKIPPED) {
+    if (skippedCount++ < MOST_SKIPPED && !unmet.isEmpty()) {
       anyRow = true;
       skipped.add(row);
     }
@@ -151,7 +152,7 @@ final class LostColumns {
 
   /** Returns whether a live key's new record must wait for the end of the read. */
   boolean suspects(int slot, Map<String, @Nullable Object> record) {
-    if (unmet.isEmpty() || recorder.recordsBefore <= 10 && held.isEmpty()) {
+    if (unmet.isEmpty() || (recorder.recordsBefore <= 10 && held.isEmpty())) {
       return false;
     }
     Map<String, @Nullable Object> stored = recorder.storedRecord(slot);
@@ -188,7 +189,9 @@ final class LostColumns {
     }
     losses.forEach(
         (name, loss) -> {
+          // So many unchanged rows cannot all lack a common name.
           if (!held.contains(name)
+              && skippedCount * 10 <= recorder.recordsBefore
               && (reach != Reach.OFFERED || loss.records > 10)
               && wasCommon(name, loss)) {
             held.add(name);
