@@ -16,7 +16,10 @@ interface Courier extends AutoCloseable {
     return Optional.empty();
   }
 
-  default void finish() {}
+  /** Ends its work, and returns what the user should know of it. */
+  default List<String> finish() {
+    return List.of();
+  }
 
   @Override
   void close();

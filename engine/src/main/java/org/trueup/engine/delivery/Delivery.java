@@ -1,34 +1,22 @@
 package org.trueup.engine.delivery;
 
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.trueup.api.EventTarget;
 import org.trueup.api.ExportTarget;
-import org.trueup.api.ItemTarget;
-import org.trueup.api.RelationalTarget;
 import org.trueup.api.SyncException;
 import org.trueup.api.Target;
 import org.trueup.engine.capture.Feed;
-import org.trueup.engine.identity.Destination;
-import org.trueup.engine.ledger.FeedIndex;
-import org.trueup.engine.ledger.Holdings;
-import org.trueup.engine.ledger.ItemLinks;
 import org.trueup.engine.ledger.Lease;
 import org.trueup.engine.ledger.Problem;
-import org.trueup.engine.ledger.Subscription;
 import org.trueup.engine.run.Handoff;
 import org.trueup.engine.run.Run;
 
@@ -38,26 +26,17 @@ public final class Delivery {
       Stream.of(100, 400, 1000, 1500).map(Duration::ofMillis).toList();
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-  /** Only a table's foreign keys make a long chain of changes that each lift a refusal. */
-  private static final int ROUNDS_FOR_REFUSED = 3;
-
   private final Run run;
   private final List<Route> chosen;
 
   /** Those of the chosen that are not paused. */
   private final List<Route> routes;
 
-  private final List<Route> configured;
-
   private final Function<String, Handoff> handoffs;
-  private final BiConsumer<Feed, List<String>> reread;
   private final Target target;
-  private final String destination;
-  private final LiveTables tables;
+  private final KeyedDestination keyed;
   private final Tally tally;
-  private final Destination remote;
   private final Strays strays;
-  private final Optional<SharedClaims> shared;
   private final DriftCheck driftCheck;
   private boolean started;
   private Optional<SyncException> error = Optional.empty();
@@ -76,34 +55,19 @@ public final class Delivery {
       Function<String, Handoff> handoffs,
       BiConsumer<Feed, List<String>> reread) {
     this.run = run;
-    this.reread = reread;
     chosen = routes;
     this.routes =
         routes.stream().filter(route -> !run.ledger().marks().isPaused(route.name())).toList();
-    this.configured =
+    List<Route> neighbours =
         configured.stream()
             .filter(route -> route.destination().equals(routes.get(0).destination()))
             .toList();
-    tables = new LiveTables(run, configured);
     this.handoffs = handoffs;
     target = routes.get(0).target();
-    destination = routes.get(0).destination();
     tally = new Tally(run);
-    driftCheck = new DriftCheck(run, this.routes, this.configured, tally);
+    driftCheck = new DriftCheck(run, this.routes, neighbours, tally);
     strays = new Strays(run.ledger());
-    shared =
-        routes
-            .get(0)
-            .feed()
-            .partition()
-            .map(
-                part ->
-                    new SharedClaims(
-                        run.ledger(),
-                        this.configured.stream()
-                            .map(route -> route.feed().name())
-                            .collect(Collectors.toSet())));
-    remote = new Destination(run, target.destination());
+    keyed = new KeyedDestination(run, routes.get(0), configured, tally, strays, reread);
   }
 
   /** Delivers, and returns the result for each target by name. */
@@ -122,7 +86,7 @@ public final class Delivery {
     }
     Lease lease = run.lease(chosen.get(0).lease());
     try (lease) {
-      error = routes.isEmpty() ? Optional.empty() : askedToWait().or(this::persist);
+      error = routes.isEmpty() ? Optional.empty() : RequestedWait.of(run, routes).or(this::persist);
     } catch (RuntimeException e) {
       strays.report();
       throw e;
@@ -162,28 +126,6 @@ public final class Delivery {
               tally.report(name)));
     }
     return results;
-  }
-
-  private Optional<SyncException> askedToWait() {
-    Instant now = run.clock().instant();
-    for (Subscription subscription : run.ledger().subscriptions(destination)) {
-      Optional<Instant> future = subscription.waitingSince.filter(now::isBefore);
-      if (future.isPresent()) {
-        // The clock was ahead, so the wait starts again.
-        subscription.notBefore =
-            subscription.notBefore.map(end -> now.plus(Duration.between(future.get(), end)));
-        subscription.waitingSince = Optional.of(now);
-        run.ledger().save(subscription);
-      }
-    }
-    return run.ledger().subscriptions(destination).stream()
-        .flatMap(subscription -> subscription.notBefore.stream())
-        .filter(run.clock().instant()::isBefore)
-        .findFirst()
-        .map(
-            time ->
-                SyncException.unavailable(
-                    target.destination() + " asked to be left alone until " + time + ".", null));
   }
 
   private Optional<SyncException> persist() {
@@ -227,11 +169,7 @@ public final class Delivery {
     }
     Lane lane = new Lane(run, routes.get(0));
     lane.parked.parkWhole(Problem.Kind.FAILED, failure.getMessage());
-    lane.subscription.waitingSince = Optional.of(run.clock().instant());
-    lane.subscription.notBefore =
-        Optional.of(failure.delay())
-            .filter(delay -> !delay.isZero())
-            .map(run.clock().instant()::plus);
+    RequestedWait.start(lane.subscription, failure.delay(), run.clock().instant());
     lane.save();
   }
 
@@ -270,7 +208,7 @@ public final class Delivery {
     } else if (target instanceof EventTarget) {
       lanes.stream().filter(lane -> !waiting.contains(lane)).forEach(this::publish);
     } else {
-      deliverKeyed(lanes, waiting);
+      keyed.deliver(lanes, waiting, handoffs);
     }
     return driftCheck.afterDelivery(lanes);
   }
@@ -322,138 +260,6 @@ public final class Delivery {
       try (EventDelivery delivery = new EventDelivery(run, lane, tally)) {
         delivery.deliver(handoff);
       }
-    }
-  }
-
-  private void deliverKeyed(List<Lane> all, List<Lane> waiting) {
-    List<Lane> lanes = new ArrayList<>();
-    for (Lane lane : all.stream().filter(one -> !waiting.contains(one)).toList()) {
-      lane.followDefinition();
-      lane.requests.learnIfUnknown();
-      handoffs.apply(lane.route.feed().name()).awaitAfter(0);
-      lane.refresh();
-      if (lane.hasShape()) {
-        lane.followPolicies();
-        lane.unmerged.followPolicies();
-        Rematch.ifChanged(lane, run.ledger());
-        if (lane.route.staging().writesBack() && !run.rehearsal()) {
-          catchLateEdits(lane);
-        }
-        lanes.add(lane);
-      }
-    }
-    new IdCheck(run, all).ifMoved();
-    Site site =
-        new Site(
-            claims(all),
-            new Owners(run.ledger(), destination),
-            new Family(run.ledger(), all),
-            tables,
-            remote,
-            tally,
-            strays,
-            shared);
-    List<KeyedDelivery> deliveries = new ArrayList<>();
-    try {
-      for (Lane lane : lanes) {
-        KeyedDelivery delivery = new KeyedDelivery(run, lane, site);
-        deliveries.add(delivery);
-        delivery.follow(handoffs.apply(lane.route.feed().name()));
-        delivery.releaseHeld();
-        if (lanes.size() > 1) {
-          delivery.rest();
-        }
-      }
-      long before = -1;
-      for (int round = 0; before < tally.progress(); round++) {
-        before = tally.progress();
-        boolean refusedToo =
-            (round < ROUNDS_FOR_REFUSED || target instanceof RelationalTarget)
-                && run.purpose() != Run.Purpose.FOLLOW;
-        deliveries.forEach(delivery -> delivery.retryParked(refusedToo));
-        if (before == tally.progress()) {
-          deliveries.forEach(KeyedDelivery::swap);
-        }
-      }
-      if (run.purpose() != Run.Purpose.FOLLOW) {
-        deliveries.forEach(KeyedDelivery::resendChangedFiles);
-      }
-      deliveries.forEach(KeyedDelivery::finish);
-    } finally {
-      deliveries.forEach(KeyedDelivery::close);
-    }
-  }
-
-  /**
-   * An edit that nobody has heard of yet would be overwritten with what was made from the older
-   * value.
-   */
-  private void catchLateEdits(Lane lane) {
-    BitSet ready = lane.turns.ready();
-    lane.turns.restrictTo(ready);
-    FeedIndex index = lane.turns.gate().orElseThrow().index();
-    List<String> keys =
-        ready.stream()
-            .filter(index::isLive)
-            .mapToLong(index::seq)
-            .sorted()
-            .mapToObj(seq -> lane.journal.get(seq).key())
-            .toList();
-    if (!keys.isEmpty()) {
-      reread.accept(lane.route.feed(), keys);
-      // What that read finds needs no second one, though it may need the earlier stages again.
-      lane.refresh();
-    }
-  }
-
-  /** A feed that this configuration no longer sends here has given its items up. */
-  private Claims claims(List<Lane> lanes) {
-    Set<Long> configuredFeeds =
-        configured.stream()
-            .map(route -> run.ledger().feed(route.feed().name()).id)
-            .collect(Collectors.toSet());
-    List<Subscription> others = new ArrayList<>();
-    for (Subscription other : run.ledger().subscriptions(destination)) {
-      if (shared.isPresent() || lanes.stream().anyMatch(lane -> lane.subscription.id == other.id)) {
-        continue;
-      }
-      if (configuredFeeds.contains(other.feed)
-          || !other.configuration.equals(run.configuration())) {
-        others.add(other);
-      } else if (lanes.stream().anyMatch(lane -> lane.subscription.lastDelivery.isEmpty())
-          && other.lastDelivery.isPresent()) {
-        run.progress()
-            .notice(
-                "The feed '%s' no longer goes to %s. Those of its items that no other feed takes over stay there."
-                    .formatted(run.ledger().feedName(other), target.destination()));
-      }
-    }
-    Claims claims =
-        new Claims(
-            lanes.size() + others.size() > 1
-                || shared.isPresent()
-                || lanes.get(0).subscription.tracked
-                || StoredKeys.mayCollide(lanes.get(0).subscription)
-                || routes.get(0).policy().items().isPresent());
-    remote.releaseAll();
-    lanes.forEach(lane -> load(claims, lane.subscription, lane.holdings, lane.links));
-    others.forEach(
-        other -> load(claims, other, run.ledger().holdings(other), run.ledger().links(other)));
-    shared.ifPresent(partitions -> partitions.addTo(claims));
-    return claims;
-  }
-
-  private void load(Claims claims, Subscription subscription, Holdings holdings, ItemLinks links) {
-    claims.load(subscription, holdings);
-    if (target instanceof ItemTarget) {
-      links
-          .ids()
-          .forEach(
-              (slot, id) -> {
-                if (holdings.item(slot) != 0) {
-                  remote.claim(id, new Claims.Owner(subscription.id, slot));
-                }
-              });
     }
   }
 }

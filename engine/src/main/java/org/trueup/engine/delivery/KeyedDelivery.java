@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.ItemTarget;
 import org.trueup.api.KeyedTarget;
@@ -196,8 +197,27 @@ final class KeyedDelivery implements AutoCloseable {
     landAll();
   }
 
-  /** Starts a batch while the one before is still being written, unless they share a key. */
+  /** Only a remote system's answer shows that a new key has the item of one that is about to go. */
   private void send(
+      Collection<Change> changes, BitSet released, long position, Runnable saveAttempts) {
+    if (!lane.isRemote() || changes.stream().noneMatch(Change::deleted)) {
+      start(changes, released, position, saveAttempts);
+      return;
+    }
+    landAll();
+    Map<Boolean, List<Change>> byDeleted =
+        changes.stream().collect(Collectors.partitioningBy(Change::deleted));
+    start(
+        byDeleted.getOrDefault(false, List.of()),
+        released,
+        lane.subscription.position,
+        saveAttempts);
+    landAll();
+    start(byDeleted.getOrDefault(true, List.of()), released, position, saveAttempts);
+  }
+
+  /** Starts a batch while the one before is still being written, unless they share a key. */
+  private void start(
       Collection<Change> changes, BitSet released, long position, Runnable saveAttempts) {
     if (lane.storedKeys.learn()) {
       site.claims().reload();
@@ -286,13 +306,17 @@ final class KeyedDelivery implements AutoCloseable {
 
   /** Ends the writer's work for now, so that another feed's finds nothing unfinished. */
   void rest() {
-    writer().finish();
+    finishWriter();
     close();
   }
 
   void finish() {
-    writer().finish();
+    finishWriter();
     lane.completeUnlessFailed();
+  }
+
+  private void finishWriter() {
+    writer().finish().forEach(run.progress()::notice);
   }
 
   private Courier open(Shape shape) {

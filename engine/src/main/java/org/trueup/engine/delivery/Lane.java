@@ -220,7 +220,7 @@ final class Lane {
   /** Returns whether the target has confirmed just what a change would send it. */
   boolean hasNothingToSend(Change change) {
     Shaper.Shaped shaped = shape(change);
-    return change.deleted() || shaped.verdict() == Mapped.Verdict.FILTERED
+    return (change.deleted() || shaped.verdict() == Mapped.Verdict.FILTERED)
         ? !holdings.mayHold(change.slot())
         : holdings.content(change.slot()) == shaped.content();
   }

@@ -33,10 +33,9 @@ final class SentRequests {
   /** Returns whether the record that the target has confirmed would now make another request. */
   boolean isOutdated(Change change, Shaper.Shaped shaped) {
     long content = lane.holdings.content(change.slot());
-    if (change.seq() > lane.subscription.fillUntil
-            && lane.subscription.position >= lane.subscription.fillUntil
-        || !Holdings.isConfirmed(content)
-        || lane.route.policy().items().isEmpty()) {
+    boolean startedOver =
+        Math.min(change.seq() - 1, lane.subscription.position) < lane.subscription.fillUntil;
+    if (!startedOver || !Holdings.isConfirmed(content) || lane.route.policy().items().isEmpty()) {
       return false;
     }
     Map<String, @Nullable Object> confirmed =

@@ -33,8 +33,9 @@ record TableCourier(KeyedTarget.Writer writer, Policy policy) implements Courier
   }
 
   @Override
-  public void finish() {
+  public List<String> finish() {
     writer.finish();
+    return writer.notices();
   }
 
   @Override

@@ -43,8 +43,8 @@ final class WriterThread implements AutoCloseable {
     return courier.failure();
   }
 
-  void finish() {
-    courier.finish();
+  List<String> finish() {
+    return courier.finish();
   }
 
   /** Waits for what is under way, so that no write outlives its attempt. */

@@ -13,14 +13,24 @@ import org.trueup.engine.delivery.TargetResult;
  *
  * @param problems the open problems of these feeds and targets
  * @param changes for a plan, the first changes, field by field
+ * @param paused the feeds that were not read, so that nothing says whether they are in step
  */
 public record RunReport(
     long run,
     Map<String, FeedResult> feeds,
     Map<String, TargetResult> targets,
     ProblemsReport problems,
-    List<PlannedChange> changes)
+    List<PlannedChange> changes,
+    List<String> paused)
     implements Report {
+  public RunReport(
+      long run,
+      Map<String, FeedResult> feeds,
+      Map<String, TargetResult> targets,
+      ProblemsReport problems,
+      List<PlannedChange> changes) {
+    this(run, feeds, targets, problems, changes, List.of());
+  }
 
   @Override
   public int exitCode() {
@@ -39,7 +49,7 @@ public record RunReport(
     boolean behind =
         targets.values().stream()
             .anyMatch(target -> target.pending() > 0 || target.error().isPresent());
-    return behind ? NEEDS_ATTENTION : problems.exitCode();
+    return behind || !paused.isEmpty() ? NEEDS_ATTENTION : problems.exitCode();
   }
 
   @Override
@@ -49,6 +59,7 @@ public record RunReport(
         "feeds", Json.each(feeds, RunReport::feedJson),
         "targets", Json.each(targets, RunReport::targetJson),
         "problems", problems.total(),
+        "paused", Optional.of(paused).filter(names -> !names.isEmpty()),
         "changes",
             changes.isEmpty()
                 ? Optional.empty()

@@ -118,7 +118,12 @@ public final class Sync {
               changes.addAll(
                   PlannedChange.after(ledger, feed, head, changeLimit - changes.size())));
       return new RunReport(
-          report.run(), report.feeds(), report.targets(), report.problems(), changes);
+          report.run(),
+          report.feeds(),
+          report.targets(),
+          report.problems(),
+          changes,
+          report.paused());
     }
   }
 
@@ -249,7 +254,11 @@ public final class Sync {
             feeds,
             targets,
             Status.problems(ledger, selection, PROBLEMS_SHOWN),
-            List.of()));
+            List.of(),
+            selection.feeds().stream()
+                .filter(feed -> !read.contains(feed))
+                .map(Feed::name)
+                .toList()));
   }
 
   private static boolean isPaused(Run run, Feed feed) {
