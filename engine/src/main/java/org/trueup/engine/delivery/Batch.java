@@ -3,7 +3,6 @@ package org.trueup.engine.delivery;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,6 +66,11 @@ final class Batch {
       }
       if (!lane.turns.admit(change)) {
         continue;
+      } else if (change.deleted()
+          && site.postponesDeletes().getAsBoolean()
+          && holdings.content(change.slot()) != Holdings.NEVER_SENT) {
+        lane.turns.defer(change.slot());
+        continue;
       } else if (lane.turns.resendSalt(change.slot()) != 0) {
         lane.doubt(change.slot());
         if (Dues.isSuspicion(lane.turns.resendSalt(change.slot()))) {
@@ -87,11 +91,7 @@ final class Batch {
     }
     deletes.removeIf(change -> !holdings.mayHold(change.slot()));
     if (!deletes.isEmpty()) {
-      Map<Long, Integer> heirs = new HashMap<>();
-      lane.parked
-          .of(Problem.Kind.CONFLICT)
-          .filter(parked -> parked.item() != 0 && !holdings.mayHold(parked.slot()))
-          .forEach(parked -> heirs.putIfAbsent(parked.item(), parked.slot()));
+      Map<Long, Heir> heirs = Heir.byItem(lane, site.family().lanes());
       deletes.forEach(change -> delete(change, heirs));
     }
     return attempts.stream().filter(attempt -> !attempt.passage().isWritten()).toList();
@@ -217,7 +217,7 @@ final class Batch {
     return passage.isStopped();
   }
 
-  private void delete(Change change, Map<Long, Integer> heirs) {
+  private void delete(Change change, Map<Long, Heir> heirs) {
     int slot = change.slot();
     Shaper.Shaped shaped = lane.shape(change);
     if (stopped(change, shaped.passage().toResolve(Write.Kind.DELETE))) {
@@ -234,7 +234,7 @@ final class Batch {
             .findFirst()
             .orElseGet(() -> shaper.matchOf(record));
     long item = shaper.itemOf(match);
-    Integer heir = ids.size() <= 1 ? heirs.remove(item) : null;
+    Heir heir = ids.size() <= 1 ? heirs.remove(item) : null;
     if (match.isEmpty() || site.claims().rival(item, lane.subscription, slot).isPresent()) {
       books.drop(slot, Holdings.DELETED, false);
     } else if (heir != null) {

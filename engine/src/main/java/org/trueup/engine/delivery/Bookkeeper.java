@@ -207,9 +207,18 @@ final class Bookkeeper {
    * Passes a deleted key's item to a key that waits for it, so that it keeps its id and other
    * values.
    */
-  void bequeath(int slot, int heir, long item, List<Object> match) {
+  void bequeath(int slot, Heir heir, long item, List<Object> match) {
     Optional<String> id = lane.isRemote() ? lane.links.id(slot) : Optional.empty();
     drop(slot, Holdings.DELETED, false);
+    new Bookkeeper(heir.lane(), site).inherit(heir.slot(), item, match, id);
+    if (!heir.lane().equals(lane)) {
+      // It must own the item in the ledger before this lane gives it up there.
+      heir.lane().saveAttempts();
+    }
+    site.tally().advance();
+  }
+
+  private void inherit(int heir, long item, List<Object> match, Optional<String> id) {
     lane.links.setAdopted(heir, true);
     settle(
         heir,
@@ -220,7 +229,6 @@ final class Bookkeeper {
       lane.links.setId(heir, id);
       site.remote().claim(id.get(), ownerOf(heir));
     }
-    site.tally().advance();
   }
 
   /** A record that could not move has still lost its match value to a partner that could. */

@@ -2,7 +2,9 @@ package org.trueup.engine.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +22,7 @@ final class Family {
   }
 
   private final Ledger ledger;
-  private final Map<String, Lane> lanes = new HashMap<>();
+  private final Map<String, Lane> lanes = new LinkedHashMap<>();
   private final Map<String, FeedIndex> indexes = new HashMap<>();
   private final Map<String, Long> indexedAt = new HashMap<>();
   private final Map<Long, Integer> children = new HashMap<>();
@@ -52,6 +54,10 @@ final class Family {
     }
     return Optional.of(
         new Parent(link(lane, slot), lane.isRemote() ? lane.links.id(slot) : Optional.empty()));
+  }
+
+  Collection<Lane> lanes() {
+    return lanes.values();
   }
 
   private FeedIndex indexOf(Lane lane) {

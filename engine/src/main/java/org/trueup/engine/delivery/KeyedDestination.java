@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -85,6 +86,7 @@ final class KeyedDestination {
       }
     }
     new IdCheck(run, all).ifMoved();
+    AtomicBoolean postponing = new AtomicBoolean();
     Site site =
         new Site(
             claims(all),
@@ -94,12 +96,14 @@ final class KeyedDestination {
             remote,
             tally,
             strays,
-            shared);
+            shared,
+            postponing::get);
     List<KeyedDelivery> deliveries = new ArrayList<>();
     try {
       for (Lane lane : lanes) {
         KeyedDelivery delivery = new KeyedDelivery(run, lane, site);
         deliveries.add(delivery);
+        postponing.set(deliveries.size() < lanes.size());
         delivery.follow(handoffs.apply(lane.route.feed().name()));
         delivery.releaseHeld();
         if (lanes.size() > 1) {

@@ -1,9 +1,14 @@
 package org.trueup.engine.delivery;
 
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.trueup.engine.identity.Destination;
 
-/** What all the lanes of one destination share during an attempt. */
+/**
+ * What all the lanes of one destination share during an attempt.
+ *
+ * @param postponesDeletes true while another feed may yet ask for the item of a deleted record
+ */
 record Site(
     Claims claims,
     Owners owners,
@@ -12,4 +17,5 @@ record Site(
     Destination remote,
     Tally tally,
     Strays strays,
-    Optional<SharedClaims> shared) {}
+    Optional<SharedClaims> shared,
+    BooleanSupplier postponesDeletes) {}

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.SyncException;
 import org.trueup.engine.delivery.Address;
@@ -91,10 +92,24 @@ final class TargetAddresses {
       Map<String, Object> now =
           Map.of(IDENTITY, route.destination(), PLACE, route.address().place());
       if (!waiting.contains(route.name()) && !now.equals(lastOf(route))) {
+        forgetFormerNames(route, now);
         known.put(entry(route.name(), feedOf(route)), now);
       }
     }
     return waiting;
+  }
+
+  /** A renamed target takes its address along, so the old name must not ask about it later. */
+  private void forgetFormerNames(Route route, Map<String, Object> address) {
+    String feed = entry("", feedOf(route));
+    Set<String> names =
+        project.routes().stream().map(other -> feed + other.name()).collect(Collectors.toSet());
+    known.forEach(
+        (entry, last) -> {
+          if (entry.startsWith(feed) && !names.contains(entry) && last.equals(address)) {
+            known.remove(entry);
+          }
+        });
   }
 
   private Optional<Runnable> depart(Change change) {
