@@ -163,7 +163,7 @@ final class Deletions {
   private Optional<String> doubt(Evidence evidence, BitSet judged, BitSet held) {
     // What a partial read shows again of a held set is judged with the rest of that set.
     long count =
-        judged.cardinality() + (judged.intersects(held) ? without(held, judged).cardinality() : 0);
+        judged.cardinality() + (judged.intersects(held) ? without(held, judged).cardinality() : 0L);
     return suspicion(evidence, count)
         .or(() -> approval().map(others -> "it was not among the approved deletes"));
   }
