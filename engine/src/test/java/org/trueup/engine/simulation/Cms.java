@@ -24,36 +24,34 @@ final class Cms extends Store {
 
   @Override
   Target at(String address) {
-    return new ItemTarget() {
-      @Override
-      public String destination() {
-        return address;
-      }
+    return new Connector(address);
+  }
 
-      @Override
-      public void check(List<Shape> shapes) {}
+  private final class Connector extends Endpoint implements ItemTarget {
+    Connector(String address) {
+      super(address);
+    }
 
-      @Override
-      public Abilities abilities() {
-        return new Abilities(true, true, false, Deletion.REMOVES, 3, 1);
-      }
+    @Override
+    public Abilities abilities() {
+      return new Abilities(true, true, false, Deletion.REMOVES, 3, 1);
+    }
 
-      @Override
-      public Session open(Shape shape) {
-        return new Calls(shape.match().get(0));
-      }
+    @Override
+    public Session open(Shape shape) {
+      return new Calls(shape.match().get(0));
+    }
 
-      @Override
-      public boolean readsBack() {
-        return true;
-      }
+    @Override
+    public boolean readsBack() {
+      return true;
+    }
 
-      @Override
-      public ReadBack readBack(Shape shape) {
-        return (ReadBack.Lookup)
-            wanted -> network.read(name, () -> wanted.stream().map(Cms.this::copy).toList());
-      }
-    };
+    @Override
+    public ReadBack readBack(Shape shape) {
+      return (ReadBack.Lookup)
+          wanted -> network.read(name, () -> wanted.stream().map(Cms.this::copy).toList());
+    }
   }
 
   private Optional<ReadBack.Copy> copy(ItemWrite wanted) {
@@ -70,7 +68,7 @@ final class Cms extends Store {
 
     @Override
     public List<Finder> finders() {
-      return List.of(new Lookup(false), new Lookup(true));
+      return List.of(new Lookup(Cms.this, false), new Lookup(Cms.this, true));
     }
 
     @Override
@@ -125,28 +123,19 @@ final class Cms extends Store {
     public void close() {}
   }
 
-  private final class Lookup implements Finder {
-    private final boolean authoritative;
-
-    Lookup(boolean authoritative) {
-      this.authoritative = authoritative;
-    }
-
-    @Override
-    public boolean authoritative() {
-      return authoritative;
-    }
+  private record Lookup(Cms cms, boolean authoritative) implements Finder {
 
     @Override
     public List<List<Candidate>> find(List<Wanted> wanted) {
-      return network.read(name, () -> wanted.stream().map(this::candidates).toList());
+      return cms.network.read(cms.name, () -> wanted.stream().map(this::candidates).toList());
     }
 
     /** A server that normalises a slug answers for any spelling, and does not tell its own. */
     private List<Candidate> candidates(Wanted wanted) {
-      Optional<List<Object>> told = foldsCase ? Optional.empty() : Optional.of(wanted.match());
-      return items.stream()
-          .filter(item -> authoritative && item.match.equals(storedMatch(wanted.match().get(0))))
+      Optional<List<Object>> told = cms.foldsCase ? Optional.empty() : Optional.of(wanted.match());
+      return cms.items.stream()
+          .filter(
+              item -> authoritative && item.match.equals(cms.storedMatch(wanted.match().get(0))))
           .map(item -> new Candidate(item.id, told, true))
           .toList();
     }

@@ -52,60 +52,58 @@ final class ExportFile extends Store {
 
   @Override
   Target at(String address) {
-    return new ExportTarget() {
-      @Override
-      public String destination() {
-        return address;
-      }
+    return new Connector(address);
+  }
 
-      @Override
-      public void check(List<Shape> shapes) {}
+  private final class Connector extends Endpoint implements ExportTarget {
+    Connector(String address) {
+      super(address);
+    }
 
-      @Override
-      public boolean whole() {
-        return whole;
-      }
+    @Override
+    public boolean whole() {
+      return whole;
+    }
 
-      @Override
-      public boolean missing() {
-        return whole && !exists;
-      }
+    @Override
+    public boolean missing() {
+      return whole && !exists;
+    }
 
-      @Override
-      public boolean holdsRecords() {
-        return whole && !items.isEmpty();
-      }
+    @Override
+    public boolean holdsRecords() {
+      return whole && !items.isEmpty();
+    }
 
-      @Override
-      public Optional<Fingerprint> fingerprint(Optional<Fingerprint> known) {
-        return network.read(
-            name,
-            () ->
-                whole && exists
-                    ? fingerprintOf(items.stream().map(item -> item.values))
-                    : Optional.empty());
-      }
+    @Override
+    public Optional<Fingerprint> fingerprint(Optional<Fingerprint> known) {
+      return network.read(
+          name,
+          () ->
+              whole && exists
+                  ? fingerprintOf(items.stream().map(item -> item.values))
+                  : Optional.empty());
+    }
 
-      @Override
-      public OptionalLong count(List<Shape> shapes) {
-        return whole ? OptionalLong.of(items.size()) : OptionalLong.empty();
-      }
+    @Override
+    public OptionalLong count(List<Shape> shapes) {
+      return whole ? OptionalLong.of(items.size()) : OptionalLong.empty();
+    }
 
-      @Override
-      public boolean readsBack() {
-        return whole;
-      }
+    @Override
+    public boolean readsBack() {
+      return whole;
+    }
 
-      @Override
-      public ReadBack readBack(Shape shape) {
-        return listing();
-      }
+    @Override
+    public ReadBack readBack(Shape shape) {
+      return listing();
+    }
 
-      @Override
-      public Export begin(List<Shape> shapes) {
-        return new Draft();
-      }
-    };
+    @Override
+    public Export begin(List<Shape> shapes) {
+      return new Draft();
+    }
   }
 
   private final class Draft implements ExportTarget.Export {

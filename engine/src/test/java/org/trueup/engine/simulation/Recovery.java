@@ -62,6 +62,9 @@ final class Recovery {
     }
 
     String said = result.said() + scene.notices;
+    if (said.contains("trueup resume")) {
+      CommandSteps.resume(scene);
+    }
     if (said.contains("held")) {
       scene.log.add("  held --approve");
       operator.approve(Fault.NONE);

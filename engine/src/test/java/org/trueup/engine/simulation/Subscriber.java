@@ -51,33 +51,31 @@ final class Subscriber extends Store {
 
   @Override
   Target at(String address) {
-    return new EventTarget() {
-      @Override
-      public String destination() {
-        return address;
-      }
+    return new Connector(address);
+  }
 
-      @Override
-      public void check(List<Shape> shapes) {}
+  private final class Connector extends Endpoint implements EventTarget {
+    Connector(String address) {
+      super(address);
+    }
 
-      @Override
-      public Publisher open(Shape shape) {
-        return new Publisher() {
-          @Override
-          public CompletableFuture<List<Outcome>> send(List<Event> events) {
-            return CompletableFuture.completedFuture(
-                network.write(name, () -> events.stream().map(Subscriber.this::take).toList()));
-          }
+    @Override
+    public Publisher open(Shape shape) {
+      return new Publisher() {
+        @Override
+        public CompletableFuture<List<Outcome>> send(List<Event> events) {
+          return CompletableFuture.completedFuture(
+              network.write(name, () -> events.stream().map(Subscriber.this::take).toList()));
+        }
 
-          @Override
-          public int batchSize() {
-            return 4;
-          }
+        @Override
+        public int batchSize() {
+          return 4;
+        }
 
-          @Override
-          public void close() {}
-        };
-      }
-    };
+        @Override
+        public void close() {}
+      };
+    }
   }
 }
