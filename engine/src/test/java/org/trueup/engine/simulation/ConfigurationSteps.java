@@ -157,7 +157,7 @@ final class ConfigurationSteps {
   }
 
   private static String addStore(Scene scene, TargetSettings target) {
-    Store store = target.role.store.apply(target.store.name, scene.network);
+    Store store = target.role.newStore(scene.network);
     store.foldsCase = target.store.foldsCase;
     return scene.addresses.add(store.name + "-new" + scene.number(), store);
   }

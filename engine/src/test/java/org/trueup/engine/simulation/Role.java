@@ -1,31 +1,36 @@
 package org.trueup.engine.simulation;
 
-import java.util.function.BiFunction;
 
 /** The targets that a story may have. */
 enum Role {
-  GROUPS(Feed.CATEGORIES, "code", Table::new),
-  SHOP(Feed.PRODUCTS, "sku", Table::new),
+  GROUPS(Feed.CATEGORIES, "code"),
+  SHOP(Feed.PRODUCTS, "sku"),
   /** Shares the table of {@link #SHOP}. */
-  SPARES(Feed.PARTS, "sku", Table::new),
-  STOCK(Feed.PRODUCTS, "ean", Table::new),
-  CMS(Feed.PRODUCTS, "sku", Cms::new),
-  PIM(Feed.PRODUCTS, "ean", Cms::new),
-  BUS(Feed.PRODUCTS, "", Subscriber::new),
-  WHOLE(Feed.PRODUCTS, "", (name, network) -> new ExportFile(name, network, true)),
-  DELTAS(Feed.PRODUCTS, "", (name, network) -> new ExportFile(name, network, false));
+  SPARES(Feed.PARTS, "sku"),
+  STOCK(Feed.PRODUCTS, "ean"),
+  CMS(Feed.PRODUCTS, "sku"),
+  PIM(Feed.PRODUCTS, "ean"),
+  BUS(Feed.PRODUCTS, ""),
+  WHOLE(Feed.PRODUCTS, ""),
+  DELTAS(Feed.PRODUCTS, "");
 
   final Feed feed;
 
   /** The field that finds an item, or empty text if the target goes by the feed's key. */
   final String match;
 
-  final BiFunction<String, Network, Store> store;
-
-  Role(Feed feed, String match, BiFunction<String, Network, Store> store) {
+  Role(Feed feed, String match) {
     this.feed = feed;
     this.match = match;
-    this.store = store;
+  }
+
+  Store newStore(Network network) {
+    return switch (this) {
+      case GROUPS, SHOP, SPARES, STOCK -> new Table(toString(), network);
+      case CMS, PIM -> new Cms(toString(), network);
+      case BUS -> new Subscriber(toString(), network);
+      case WHOLE, DELTAS -> new ExportFile(toString(), network, this == WHOLE);
+    };
   }
 
   boolean hasItems() {

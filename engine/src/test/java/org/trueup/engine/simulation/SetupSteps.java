@@ -54,7 +54,7 @@ final class SetupSteps {
   private static void add(Scene scene, Role role) {
     TargetSettings shop = scene.job.targets.get(Role.SHOP);
     boolean shares = role == Role.SPARES && shop != null;
-    Store store = shares ? shop.store : role.store.apply(role.toString(), scene.network);
+    Store store = shares ? shop.store : role.newStore(scene.network);
     TargetSettings target = new TargetSettings(role, store, scene.addresses.add(store.name, store));
     if (shares) {
       target.onDelete = shop.onDelete;
