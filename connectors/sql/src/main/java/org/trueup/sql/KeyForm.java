@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.trueup.api.BadValueException;
 import org.trueup.api.ValueType;
 import org.trueup.api.Values;
@@ -108,8 +109,10 @@ record KeyForm(List<Column> columns, List<Casing> casings) {
     return stored;
   }
 
-  /** Writing 01 as a number is refused, but it must not cost the row 1 its owner. */
-  private static Object converted(Column column, Object value) {
+  /**
+   * Converts a value that finds a row. Writing 01 as a number is refused, but it finds the row 1.
+   */
+  static Object converted(Column column, @Nullable Object value) {
     boolean numeric =
         switch (column.kind()) {
           case INTEGER, FLAG, DECIMAL, FLOAT, DOUBLE, SQLITE_NUMBER, SQLITE_NUMBER_OR_TEXT -> true;

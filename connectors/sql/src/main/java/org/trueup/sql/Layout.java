@@ -116,7 +116,7 @@ final class Layout {
     List<Object> converted = new ArrayList<>(parts.size());
     try {
       for (int i = 0; i < key.size() && parts.size() == key.size(); i++) {
-        converted.add(key.get(i).convertKey(parts.get(i)));
+        converted.add(KeyForm.converted(key.get(i), parts.get(i)));
       }
     } catch (BadValueException e) {
       return Optional.empty();

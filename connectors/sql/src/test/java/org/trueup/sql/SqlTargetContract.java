@@ -312,14 +312,17 @@ abstract class SqlTargetContract extends KeyedTargetContract {
   }
 
   @Test
-  void aKeyThatAnIntegerWouldChangeNeitherOverwritesNorDeletes() {
+  void aKeyThatAnIntegerWouldChangeNeverOverwrites() {
     db.execute(
         "CREATE TABLE products (sku integer PRIMARY KEY, name text)",
         "INSERT INTO products VALUES (7, 'Seven')");
     assertThat(send(named(CREATE, "007", "Bond"), named(CREATE, "7.5", "Point")))
         .allMatch(why -> why.startsWith("sku|"));
-    assertThat(send(named(DELETE, "007", null), named(CREATE, "8", "Eight"))).containsOnly("ok");
+    assertThat(send(named(DELETE, "7.5", null), named(CREATE, "8", "Eight"))).containsOnly("ok");
     assertThat(table()).containsExactly("7|Seven", "8|Eight");
+    // The record 007 has the row only if it has inherited it from the record 7.
+    assertThat(send(named(DELETE, "007", null))).containsOnly("ok");
+    assertThat(table()).containsExactly("8|Eight");
   }
 
   @Test
