@@ -28,15 +28,16 @@ final class FileHistory {
     }
 
     private static Optional<Accepted> of(Map<String, @Nullable Object> stored) {
-      return stored.get("rows") instanceof Long rows
-              && stored.get("modified") instanceof Long modified
-          ? Optional.of(
-              new Accepted(
-                  Boolean.TRUE.equals(stored.get("endedCleanly")),
-                  rows,
-                  Boolean.TRUE.equals(stored.get("scattered")),
-                  modified))
-          : Optional.empty();
+      if (stored.get("rows") instanceof Long rows
+          && stored.get("modified") instanceof Long modified) {
+        return Optional.of(
+            new Accepted(
+                Boolean.TRUE.equals(stored.get("endedCleanly")),
+                rows,
+                Boolean.TRUE.equals(stored.get("scattered")),
+                modified));
+      }
+      return Optional.empty();
     }
   }
 

@@ -18,13 +18,15 @@ final class Patches {
 
   /** Returns whether a patch sets every value that the rows before it had. */
   static boolean replacesAll(Map<?, ?> earlier, Map<?, ?> patch) {
-    return earlier.entrySet().stream()
-        .allMatch(
-            old ->
-                patch.get(old.getKey()) instanceof Map<?, ?> inner
-                        && old.getValue() instanceof Map<?, ?> parts
-                    ? replacesAll(parts, inner)
-                    : patch.containsKey(old.getKey()));
+    for (Map.Entry<?, ?> old : earlier.entrySet()) {
+      if (!patch.containsKey(old.getKey())
+          || (patch.get(old.getKey()) instanceof Map<?, ?> inner
+              && old.getValue() instanceof Map<?, ?> parts
+              && !replacesAll(parts, inner))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** An object is patched name by name; anything else, null included, is replaced. */
