@@ -339,9 +339,7 @@ final class Batch {
             id,
             deletes ? Optional.empty() : lane.links.decision(change.key()),
             id.isEmpty() && holdings.content(slot) == Holdings.MAYBE_CREATED,
-            // Another item, such as one that a deleted record left, may have its new match values.
-            id.isPresent()
-                && (mayHaveTwin.get(slot) || (!deletes && !write.formerMatches().isEmpty())),
+            id.isPresent() && mayHaveTwin.get(slot),
             moves(slot, parent));
     Map<String, @Nullable Object> forced = new LinkedHashMap<>();
     if (deletes) {

@@ -88,11 +88,9 @@ public final class CatchUp {
   private void doubtWhatDiffersFrom(Subscription predecessor) {
     Holdings theirs = ledger.holdings(predecessor);
     for (int slot = 0; slot < Math.max(theirs.size(), lane.holdings.size()); slot++) {
-      if (theirs.content(slot) == lane.holdings.content(slot)) {
-        continue;
-      } else if (lane.holdings.mayHold(slot)) {
+      if (lane.holdings.mayHold(slot) && theirs.content(slot) != lane.holdings.content(slot)) {
         lane.doubt(slot);
-      } else if (theirs.mayHold(slot)) {
+      } else if (!lane.holdings.mayHold(slot) && theirs.mayHold(slot)) {
         lane.holdings.set(slot, Holdings.doubted(theirs.content(slot)), theirs.item(slot));
         lane.holdings.setIds(slot, theirs.ids(slot));
       }
@@ -116,11 +114,9 @@ public final class CatchUp {
       }
     }
     for (int slot = 0; shared && slot < lane.holdings.size(); slot++) {
-      if (!lane.holdings.mayHold(slot)) {
-        continue;
-      } else if (others.rival(lane.holdings.item(slot), lane.subscription, slot).isPresent()) {
+      if (others.rival(lane.holdings.item(slot), lane.subscription, slot).isPresent()) {
         lane.forget(slot);
-      } else {
+      } else if (lane.holdings.mayHold(slot)) {
         lane.doubt(slot);
       }
     }
@@ -136,7 +132,8 @@ public final class CatchUp {
     for (int slot = 0; slot < index.size(); slot++) {
       if (index.seq(slot) <= lane.subscription.position && !lane.parked.has(slot)) {
         continue;
-      } else if (lane.holdings.mayHold(slot)) {
+      }
+      if (lane.holdings.mayHold(slot)) {
         lane.doubt(slot);
       } else if (lane.subscription.resendOnceRead.get(slot) && lane.hasShape()) {
         expectCreated(lane.journal.get(index.seq(slot)));

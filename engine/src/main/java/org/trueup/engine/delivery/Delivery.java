@@ -116,6 +116,13 @@ public final class Delivery {
               .filter(route -> route.name().equals(name))
               .map(route -> Backlog.of(run.ledger(), route))
               .toList();
+      if (backlogs.stream().anyMatch(backlog -> backlog.pending() > 0)
+          && awaitsConfirmation(name)) {
+        run.progress()
+            .notice(
+                "The ledger was restored, so the target '%s' is sent a record only once a read has confirmed it. To send the others as the backup has them: trueup run --republish"
+                    .formatted(name));
+      }
       results.put(
           name,
           new TargetResult(
@@ -126,6 +133,12 @@ public final class Delivery {
               tally.report(name)));
     }
     return results;
+  }
+
+  private boolean awaitsConfirmation(String target) {
+    return chosen.stream()
+        .filter(route -> route.name().equals(target))
+        .anyMatch(route -> !run.ledger().feed(route.feed().name()).unconfirmed.isEmpty());
   }
 
   private Optional<SyncException> persist() {

@@ -66,6 +66,17 @@ final class ExportDelivery {
       return;
     }
     List<Lane> shaped = lanes.stream().filter(Lane::hasShape).toList();
+    if (shaped.isEmpty() && target.whole() && target.holdsRecords()) {
+      lanes
+          .get(0)
+          .parked
+          .parkWhole(
+              Problem.Kind.DRIFT,
+              target.destination()
+                  + " has records, but its source has none, and no columns either. Mend the source, or remove the file.");
+      lanes.get(0).save();
+      return;
+    }
     Optional<ExportFile> file =
         target.whole() && !shaped.isEmpty()
             ? Optional.of(new ExportFile(run, shaped))

@@ -19,6 +19,7 @@ import org.trueup.engine.ledger.Holdings;
 import org.trueup.engine.ledger.Longs;
 import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.mapping.Mapped;
+import org.trueup.engine.run.DeleteGuard;
 
 /** One feed's share of an export: what has changed, and what to note once it is published. */
 final class ExportPart {
@@ -309,6 +310,15 @@ final class ExportPart {
   /** Returns how many records the draft lacks because they were deleted or filtered out. */
   long deletes() {
     return sent.stream().filter(slot -> contents.get(slot, 0) == Holdings.DELETED).count();
+  }
+
+  /**
+   * Returns whether a record goes whose delete came by no approval, message or limit of the user's.
+   */
+  boolean hasUnapprovedDeletes() {
+    return lane.route.feed().section().find(DeleteGuard.MAX_DELETES).isEmpty()
+        && sent.stream()
+            .anyMatch(slot -> !index.isLive(slot) && index.seq(slot) > lane.feed.deletesApproved);
   }
 
   /** Returns how many records were deleted while this destination waited for its first export. */

@@ -19,10 +19,17 @@ record Heir(Lane lane, int slot) {
             lane ->
                 lane.parked
                     .of(Problem.Kind.CONFLICT)
-                    .filter(parked -> parked.item() != 0 && !lane.holdings.mayHold(parked.slot()))
+                    .filter(parked -> parked.item() != 0 && !hasAnotherItem(lane, parked))
                     .forEach(
                         parked -> heirs.putIfAbsent(parked.item(), new Heir(lane, parked.slot()))));
     return heirs;
+  }
+
+  private static boolean hasAnotherItem(Lane lane, ParkingLot.Parked parked) {
+    return lane.holdings.mayHold(parked.slot())
+        && (lane.isRemote()
+            ? lane.links.id(parked.slot()).isPresent()
+            : lane.holdings.item(parked.slot()) != parked.item());
   }
 
   /** Otherwise the item would keep values of a record that has gone. */

@@ -61,7 +61,9 @@ final class ShrinkGuard {
   }
 
   private boolean isEmptiedUnasked(long unexplained) {
-    if (unexplained > 0 || parts.stream().anyMatch(this::isFilteredUnasked)) {
+    if (unexplained > 0
+        || parts.stream()
+            .anyMatch(part -> isFilteredUnasked(part) || part.hasUnapprovedDeletes())) {
       return true;
     }
     // Records that cannot be counted may be there all the same.

@@ -9,8 +9,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.trueup.api.Flaw;
 import org.trueup.api.ItemTarget;
@@ -93,6 +95,7 @@ public final class ItemWriter implements AutoCloseable {
           unknown.add(order);
         }
       }
+      refuseMovesOntoOthers();
       look(unknown, this::depthFor);
       lookAgainOnceSettled();
       // An index may still list an item that has gone.
@@ -106,6 +109,42 @@ public final class ItemWriter implements AutoCloseable {
       reportTwins(orders);
       reportTwinsOfRemoved(orders);
       return orders.stream().map(order -> requireNonNull(replies.get(order))).toList();
+    }
+
+    /**
+     * An item that took the match values of another, such as one that was left, would be its twin.
+     */
+    private void refuseMovesOntoOthers() {
+      List<Map.Entry<Order, String>> moving =
+          found.stream()
+              .filter(
+                  entry ->
+                      !entry.getKey().deletes()
+                          && !entry.getKey().write().formerMatches().isEmpty())
+              .toList();
+      Set<String> leaving = moving.stream().map(Map.Entry::getValue).collect(Collectors.toSet());
+      Iterator<Resolution> resolutions =
+          resolver
+              .resolve(
+                  moving.stream().map(entry -> entry.getKey().underPresentMatch()).toList(),
+                  unused -> Resolver.Depth.AUTHORITATIVE)
+              .iterator();
+      for (Map.Entry<Order, String> entry : moving) {
+        Resolution there = resolutions.next();
+        List<String> others = there.ids().stream().filter(id -> !leaving.contains(id)).toList();
+        if (there.status() == Resolution.Status.UNKNOWN) {
+          replies.put(entry.getKey(), Reply.later(there.reason()));
+        } else if (!others.isEmpty() && there.status() != Resolution.Status.TAKEN) {
+          replies.put(
+              entry.getKey(),
+              new Reply.NotApplied(
+                  Problem.Kind.AMBIGUOUS,
+                  Flaw.ofRecord(
+                      "its item %s would get a twin, %s, which has its new match values already; remove that, or keep it instead with 'trueup adopt'"
+                          .formatted(entry.getValue(), String.join(", ", others)))));
+        }
+      }
+      found.removeIf(entry -> replies.containsKey(entry.getKey()));
     }
 
     private Resolver.Depth depthFor(Order order) {

@@ -54,6 +54,10 @@ public record Order(
         .toList();
   }
 
+  Order underPresentMatch() {
+    return new Order(owner, write.formerly(List.of()), match, parentId, known, fields);
+  }
+
   ItemWrite toCreate() {
     return new ItemWrite(
         write.key(), "", match, write.record(), write.record(), Map.of(), parentId);

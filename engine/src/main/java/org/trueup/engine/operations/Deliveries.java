@@ -33,9 +33,9 @@ public final class Deliveries {
     order
         .groups()
         .forEach(routes -> deliveries.put(routes, project.delivery(run, routes, handoffs)));
-    order.groups().forEach(this::start);
     all =
-        CompletableFuture.allOf(started.values().toArray(CompletableFuture[]::new))
+        CompletableFuture.allOf(
+                order.groups().stream().map(this::start).toArray(CompletableFuture[]::new))
             .thenRunAsync(this::sendLeftovers, threads("deliver leftovers"));
   }
 

@@ -50,7 +50,7 @@ final class DeliveryOrder {
   }
 
   private void followForeignKeys(List<Route> group) {
-    Map<RelationalTarget, List<Route>> others = new IdentityHashMap<>();
+    IdentityHashMap<RelationalTarget, List<Route>> others = new IdentityHashMap<>();
     groups.stream()
         .filter(other -> !other.get(0).destination().equals(group.get(0).destination()))
         .forEach(other -> tableOf(other).ifPresent(table -> others.put(table, other)));
@@ -81,9 +81,9 @@ final class DeliveryOrder {
         : Optional.empty();
   }
 
-  private boolean waitsFor(List<Route> group, List<Route> other) {
-    return before(group).stream()
-        .anyMatch(earlier -> earlier.equals(other) || waitsFor(earlier, other));
+  private boolean waitsFor(List<Route> later, List<Route> first) {
+    return before(later).stream()
+        .anyMatch(earlier -> earlier.equals(first) || waitsFor(earlier, first));
   }
 
   List<List<Route>> groups() {

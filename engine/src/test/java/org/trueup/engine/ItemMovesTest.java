@@ -1,0 +1,68 @@
+package org.trueup.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Items whose match values change, or that pass to another key. */
+class ItemMovesTest extends World {
+  @Test
+  void anItemDoesNotMoveOntoOneThatWasLeft() {
+    yaml = feed("key: id") + "targets: { t: { to: cms, match: sku } }";
+    source.csv("id;sku", "1;A", "2;B");
+    run();
+    source.csv("id;sku", "2;B");
+    run();
+    source.csv("id;sku", "2;A");
+
+    assertThat(run().exitCode()).isEqualTo(3);
+    assertThat(cms.only("A")).containsEntry("id", "1");
+
+    cms.items.remove(cms.idsOf("A").get(0));
+    assertThat(run().exitCode()).isZero();
+    assertThat(cms.only("A")).containsEntry("id", "2");
+  }
+
+  @Test
+  void itemsSwapTheirMatchValues() {
+    yaml = feed("key: id") + "targets: { t: { to: cms, match: sku } }";
+    source.csv("id;sku", "1;A", "2;B");
+    run();
+    List<String> first = cms.idsOf("A");
+    source.csv("id;sku", "1;B", "2;A");
+
+    assertThat(run().exitCode()).isZero();
+
+    assertThat(cms.idsOf("B")).isEqualTo(first);
+    assertThat(cms.only("A")).containsEntry("id", "2");
+  }
+
+  @Test
+  void aRowPassesToTheFeedThatItsRecordHasMovedTo() {
+    yaml =
+        "feeds: { products: { from: memory, key: sku }, more: { from: other, key: sku } }\n"
+            + "targets: { t: { to: table, feeds: [products, more] } }";
+    otherSource.name = "other";
+    source.csv("sku;name", "A;1", "B;1");
+    otherSource.csv("sku;name", "C;1");
+    run();
+    int row = shop.ids.get("B");
+    source.csv("sku;name", "A;1");
+    otherSource.append("B;2");
+
+    assertThat(run().exitCode()).isZero();
+
+    assertThat(shop.ids).containsEntry("B", row);
+    assertThat(shop.value("B", "name")).isEqualTo("2");
+  }
+
+  @Test
+  void aRunThatSkipsAPausedFeedIsNotInStep() {
+    source.products(0, 1);
+    run();
+    trueup().setPaused(List.of("products"), true);
+
+    assertThat(run().exitCode()).isEqualTo(3);
+  }
+}
