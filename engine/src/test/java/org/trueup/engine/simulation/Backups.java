@@ -93,8 +93,13 @@ final class Backups {
     }
   }
 
+  /** A run can be in step although no read has confirmed the records whose files have gone. */
   void wasInStep() {
-    unconfirmed = false;
+    unconfirmed &= scene.sources.values().stream().anyMatch(SimulatedSource::hasArchive);
+  }
+
+  boolean hasUnconfirmed() {
+    return unconfirmed;
   }
 
   private Stream<Item> allItems() {

@@ -12,6 +12,7 @@ final class Health {
   static boolean isGood(Scene scene) {
     return scene.healthy
         && !scene.hasPaused
+        && !scene.backups.hasUnconfirmed()
         && (scene.edits < MANY || scene.operator.writes() == 0)
         && scene.oracle.undos.pins.isEmpty()
         && !scene.addresses.anyHasMoved()

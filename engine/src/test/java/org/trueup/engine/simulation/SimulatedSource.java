@@ -102,6 +102,10 @@ final class SimulatedSource implements Source {
     return keys.contains(rows.containsKey(id) ? key(rows.get(id)) : id);
   }
 
+  boolean hasArchive() {
+    return archivedUpTo > 0;
+  }
+
   boolean isComplete() {
     return kind == Kind.FILE || kind == Kind.TABLE;
   }
