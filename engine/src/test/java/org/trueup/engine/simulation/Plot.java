@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 /** Makes a story's steps from a seed. A new kind of step joins one of the lists that this mixes. */
 final class Plot {
   /** The mean number of steps after the opening. */
-  private static final int STEPS = Integer.getInteger("steps", 18);
+  private static final int STEPS = Integer.getInteger("steps", 14);
 
   final Dice dice;
   final List<Role> roles = new ArrayList<>();

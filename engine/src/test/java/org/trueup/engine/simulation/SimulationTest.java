@@ -36,7 +36,7 @@ import org.trueup.testkit.servers.PostgresServer;
  */
 class SimulationTest {
   private static final int FIRST = Integer.getInteger("seed", 0);
-  private static final int SEEDS = Integer.getInteger("seeds", 800);
+  private static final int SEEDS = Integer.getInteger("seeds", 1_000);
   private static final int STORIES = Integer.getInteger("stories", 5);
 
   /** A ledger waits for its disk at every commit, which would take most of the time. */
