@@ -261,4 +261,17 @@ class DeletesTest extends World {
     assertThat(run().exitCode()).isZero();
     assertThat(shop.value("B", "name")).isEqualTo("not ours");
   }
+
+  @Test
+  void aFilterThatEmptiesASmallFeedDoesNotEmptyItsExportUnasked() {
+    yaml = feed("key: sku") + "targets: { file: { to: whole } }";
+    source.products(0, 3);
+    run();
+    yaml = feed("key: sku, where: name == 'none'") + "targets: { file: { to: whole } }";
+
+    assertThat(run().exitCode()).isEqualTo(3);
+    assertThat(whole.content()).hasSize(3);
+    assertThat(run(ALLOW_DELETES).exitCode()).isZero();
+    assertThat(whole.content()).isEmpty();
+  }
 }

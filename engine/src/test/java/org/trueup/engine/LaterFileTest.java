@@ -76,6 +76,17 @@ class LaterFileTest extends World {
   }
 
   @Test
+  void aGroupSpansTheFilesOfACompleteFolder() {
+    yaml =
+        feed("key: sku, group: sku, complete: true, fields: { sku: sku, sizes: rows.size }") + SHOP;
+    source.files("sku;size", "A;S B;S A;M", "A;L C;S");
+
+    assertThat(run().exitCode()).isZero();
+    assertThat(shop.value("A", "sizes")).isEqualTo(List.of("S", "M", "L"));
+    assertThat(shop.rows).hasSize(3);
+  }
+
+  @Test
   void anEarlierFileEndsNoPin() {
     source.files("sku;name", "A;good");
     run();

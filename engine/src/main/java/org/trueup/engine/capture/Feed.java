@@ -239,7 +239,11 @@ public record Feed(
         .<Read>map(
             groups ->
                 new GroupedRead(
-                    rows, groups, source.describe(), scratch.rowSpool(scratch.feed(name))))
+                    rows,
+                    groups,
+                    source.describe(),
+                    scratch.rowSpool(scratch.feed(name)),
+                    section.find(COMPLETE).orElse(false)))
         .orElse(rows);
   }
 

@@ -37,6 +37,7 @@ final class GroupedRead implements Read {
   private final Grouping grouping;
   private final String place;
   private final RowSpool spool;
+  private final boolean filesAreParts;
   private final KeyTable groups = new KeyTable();
   private final Longs sizes = new Longs(1);
 
@@ -51,7 +52,9 @@ final class GroupedRead implements Read {
   private @Nullable Iterator<RowSpool.Entry> entries;
   private @Nullable Row ready;
 
-  GroupedRead(Read rows, Grouping grouping, String place, RowSpool spool) {
+  /** With {@code filesAreParts}, a folder's files are one export, and a group may span them. */
+  GroupedRead(Read rows, Grouping grouping, String place, RowSpool spool, boolean filesAreParts) {
+    this.filesAreParts = filesAreParts;
     this.rows = rows;
     this.grouping = grouping;
     this.place = place;
@@ -62,7 +65,7 @@ final class GroupedRead implements Read {
     List<ValuePath> paths = grouping.paths(rows.columns(), place);
     long previous = ALONE;
     Optional<Flaw> doubt = Optional.empty();
-    boolean severalFiles = rows.hasSeveralFiles();
+    boolean severalFiles = rows.hasSeveralFiles() && !filesAreParts;
     String file = "";
     while (rows.hasNext()) {
       Row row = rows.next();
@@ -129,7 +132,10 @@ final class GroupedRead implements Read {
     }
   }
 
-  /** A folder's files each have groups of their own, so that a later one can replace an earlier. */
+  /**
+   * A drop folder's files each have groups of their own, so that a later one can replace an
+   * earlier.
+   */
   private static long groupOf(Row row, List<ValuePath> paths, String file) {
     List<@Nullable Object> values = new ArrayList<>();
     for (ValuePath path : paths) {
@@ -225,11 +231,18 @@ final class GroupedRead implements Read {
 
     Group(List<RowSpool.Entry> members) {
       this.members = members;
+      // A group counts as part of the file in which it ends, which keeps the files in order.
+      String last = members.get(members.size() - 1).place().origin();
       shown =
           members.stream()
               .filter(member -> member.flaw().isPresent())
               .findFirst()
-              .orElse(members.get(0));
+              .or(
+                  () ->
+                      members.stream()
+                          .filter(member -> !filesAreParts || member.place().origin().equals(last))
+                          .findFirst())
+              .orElseThrow();
     }
 
     @Override
