@@ -21,7 +21,11 @@ final class Health {
   }
 
   private static boolean isGood(Scene scene, TargetSettings target) {
+    // An item that was left keeps its ean, which another record may come to have.
+    boolean leavesEans =
+        target.role == Role.PIM && target.onDelete != TargetSettings.OnDelete.REMOVE;
     return target.isActive()
+        && !leavesEans
         && !target.store.tampered
         && target.store.items.stream().noneMatch(item -> item.stray)
         && scene.oracle.rows(target.role.feed).values().stream().anyMatch(target::takes);

@@ -3,6 +3,8 @@ package org.trueup.engine.simulation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.run.RunOptions;
 
 /** Ends the faults, does what the messages say, and requires that this brings all in step. */
@@ -65,6 +67,10 @@ final class Recovery {
     if (said.contains("trueup resume")) {
       CommandSteps.resume(scene);
     }
+    result
+        .report()
+        .ifPresent(
+            report -> report.problems().first().forEach(problem -> removeTwin(scene, problem)));
     if (said.contains("held")) {
       scene.log.add("  held --approve");
       operator.approve(Fault.NONE);
@@ -76,6 +82,20 @@ final class Recovery {
     if (said.contains("--republish")) {
       scene.log.add("  send the folders' files again");
       scene.sources.values().forEach(SimulatedSource::resend);
+    }
+  }
+
+  /** Removes an item that a problem names as standing in the way, if it can have been left. */
+  private static void removeTwin(Scene scene, Problem problem) {
+    for (TargetSettings target : scene.job.activeTargets()) {
+      Predicate<Item> inTheWay =
+          item ->
+              problem.flaw().reason().contains("would get a twin, " + item.id + ",")
+                  && (item.stray || target.onDelete != TargetSettings.OnDelete.REMOVE);
+      if (target.name.equals(problem.target()) && target.store.items.removeIf(inTheWay)) {
+        scene.log.add("  remove the item that is in the way of " + problem.key());
+        scene.expectation(target.store).forgetChanges();
+      }
     }
   }
 
