@@ -1,6 +1,5 @@
 package org.trueup.engine.simulation;
 
-
 /** The targets that a story may have. */
 enum Role {
   GROUPS(Feed.CATEGORIES, "code"),
