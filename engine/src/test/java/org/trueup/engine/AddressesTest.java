@@ -85,6 +85,18 @@ class AddressesTest extends World {
   }
 
   @Test
+  void aSystemThatATargetHadMovedAwayFromGetsItsDeletesToo() {
+    oweADelete("");
+    configure("t: { to: other-bus }");
+    run(MOVED);
+
+    configure("t: { to: bus }");
+    run(FRESH);
+
+    assertThat(bus.take()).containsExactlyInAnyOrder("updated A [sku, name]", "deleted B");
+  }
+
+  @Test
   void aStatedDestinationDecidesWithoutAnOption() {
     oweADelete("");
     configure("t: { to: bus, destination: search }");

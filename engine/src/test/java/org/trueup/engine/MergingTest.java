@@ -71,6 +71,16 @@ class MergingTest extends World {
   }
 
   @Test
+  void aConflictEndsWithItsRecord() {
+    yaml = feed("key: id") + "targets: { t: { to: cms, match: sku } }";
+    source.csv("id;sku", "1;A", "2;A");
+    assertThat(run().exitCode()).isEqualTo(3);
+    source.csv("id;sku", "1;A");
+
+    assertThat(run().exitCode()).isZero();
+  }
+
+  @Test
   void explainDoesNotCallAMergedChangeConfirmed() {
     source.csv("sku;name", "A;1");
     run();

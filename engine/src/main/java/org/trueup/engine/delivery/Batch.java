@@ -398,10 +398,10 @@ final class Batch {
     return confirmed;
   }
 
-  /** A refused change is over too, just as if the next had come a moment later. */
+  /** A change that is a problem is over too, just as if the next had replaced it a moment later. */
   private void settle(Change change) {
     int slot = change.slot();
-    if (lane.parked.has(slot) && !lane.parked.isRefused(slot)) {
+    if (lane.parked.isDelayed(slot)) {
       return;
     }
     lane.unmerged.settle(change);

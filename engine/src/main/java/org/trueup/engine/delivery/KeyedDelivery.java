@@ -143,7 +143,8 @@ final class KeyedDelivery implements AutoCloseable {
       if (changes.size() + ring.size() > writer().batchSize()) {
         swap(changes);
       }
-      if (ring.size() <= writer().batchSize()) {
+      // A remote system's writer splits a batch by itself.
+      if (ring.size() <= writer().batchSize() || lane.isRemote()) {
         ring.forEach(parked -> changes.add(lane.journal.get(parked.seq())));
       }
     }

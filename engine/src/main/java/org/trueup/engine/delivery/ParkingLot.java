@@ -80,10 +80,8 @@ final class ParkingLot {
     standIns.put(latest.slot(), latest);
   }
 
-  boolean isRefused(int slot) {
-    return Optional.ofNullable(bySlot.get(slot))
-        .filter(parked -> parked.kind() == Problem.Kind.REFUSED)
-        .isPresent();
+  boolean isDelayed(int slot) {
+    return has(slot) && requireNonNull(bySlot.get(slot)).kind() == Problem.Kind.FAILED;
   }
 
   void park(Change failed, Problem.Kind kind, Flaw flaw, long item) {

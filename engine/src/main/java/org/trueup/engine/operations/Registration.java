@@ -52,6 +52,7 @@ final class Registration {
 
   private long subscribe(Route route) {
     FeedState feed = ledger.feed(route.feed().name());
+    new FormerAddress(ledger, route.destination(), feed).revive();
     Subscription subscription = ledger.subscription(route.destination(), feed);
     if (subscription.id < 0) {
       ledger.addSubscription(route.destination(), feed);

@@ -119,6 +119,7 @@ final class TargetAddresses {
     if (moving.id < 0) {
       return Optional.empty();
     }
+    new FormerAddress(ledger, change.formerIdentity(), feed).remember(moving);
     ledger.moveSubscription(moving, "moving " + moving.id);
     return Optional.of(
         () -> {
