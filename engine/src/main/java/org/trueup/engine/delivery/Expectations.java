@@ -190,7 +190,11 @@ final class Expectations {
   private @Nullable State stateOf(Change change, Shaper.Shaped shaped) {
     int slot = change.slot();
     long content = lane.holdings.content(slot);
-    boolean waits = due.get(slot) || lane.parked.has(slot);
+    boolean waits =
+        due.get(slot)
+            || lane.parked.has(slot)
+            || (change.seq() > lane.subscription.position
+                && lane.unmerged.next(change).seq() != change.seq());
     // No delivery will settle a withheld record, so only a comparison can tell how it stands.
     boolean doubted = (waits || content == Holdings.UNSURE) && lane.isWithheld(slot);
     boolean assumed = doubted && content == Holdings.UNSURE;

@@ -104,7 +104,11 @@ final class Cms extends Store {
 
     private Item fill(Item item, ItemWrite write) {
       item.set(stored(write.fields()));
-      item.match = storedMatch(item.values.get(matchField));
+      String match = storedMatch(item.values.get(matchField));
+      if (!item.match.isEmpty() && !item.match.equals(match)) {
+        item.displaced = find(match);
+      }
+      item.match = match;
       return item;
     }
 
@@ -121,6 +125,14 @@ final class Cms extends Store {
 
     @Override
     public void close() {}
+  }
+
+  /** "Records that swap their match values are updated together", but not in one transaction. */
+  @Override
+  boolean isHalfSwapped(Item item) {
+    return item.displaced
+        .filter(other -> other.match.equals(item.match) && !other.isRetired())
+        .isPresent();
   }
 
   private record Lookup(Cms cms, boolean authoritative) implements Finder {

@@ -2,6 +2,7 @@ package org.trueup.engine.simulation;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** A row, a remote item, or what the consumer of events or exports holds for one key. */
 final class Item {
@@ -16,6 +17,9 @@ final class Item {
 
   /** Whether it has ever been a stray, which Trueup may then have taken over. */
   boolean adopted;
+
+  /** The item whose match values an update last gave it, if that had them still. */
+  Optional<Item> displaced = Optional.empty();
 
   Item(String id, String match) {
     this.id = id;

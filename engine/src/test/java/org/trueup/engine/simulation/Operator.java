@@ -235,13 +235,13 @@ final class Operator {
     for (Store store : scene.addresses.stores()) {
       Expectation expectation = scene.expectation(store);
       expectation.follow();
-      store.check();
       List<TargetSettings> targets = scene.job.targetsOf(store);
 
       boolean claimed =
           result.exit() == 0
               && !targets.isEmpty()
               && targets.stream().allMatch(target -> result.claims().contains(target.name));
+      store.check(claimed);
       expectation.checkUnharmed();
       if (claimed && expectation.isKnown() && !hidesTampering(store, result, fault)) {
         expectation.checkInStep();

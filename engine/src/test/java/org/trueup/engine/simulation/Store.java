@@ -91,19 +91,24 @@ abstract class Store {
   }
 
   /** Checks what must hold after any command, however that ended. */
-  final void check() {
+  final void check(boolean inStep) {
     if (complaint != null) {
       throw complaint;
     }
     Set<String> matches = new HashSet<>();
     for (Item item : items) {
-      if (!matches.add(item.match)) {
+      if ((inStep || !isHalfSwapped(item)) && !matches.add(item.match)) {
         throw new Violation("an item is duplicated", name, item);
       } else if (item.values.get("price") instanceof Long price
           && price < SourceSteps.LOWEST_PRICE) {
         throw new Violation("a value that the source never had", name, item);
       }
     }
+  }
+
+  /** Returns whether an item may share its match values for now with one that has yet to move. */
+  boolean isHalfSwapped(Item item) {
+    return false;
   }
 
   /** Lists the items as they are when it is asked. */

@@ -172,7 +172,8 @@ final class Table extends Store {
 
         @Override
         public int batchSize() {
-          return table.batchSize;
+          // A ring of match values must fit into one batch, as the guarantees say.
+          return shape.match().contains("ean") ? Math.max(table.batchSize, 8) : table.batchSize;
         }
 
         @Override
