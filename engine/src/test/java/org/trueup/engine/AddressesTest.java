@@ -198,6 +198,21 @@ class AddressesTest extends World {
   }
 
   @Test
+  void aReturningFeedWritesAgainWhatAnotherHasWrittenMeanwhile() {
+    String feeds =
+        "feeds: { products: { from: memory, key: sku }, more: { from: other, key: sku } }\n";
+    otherSource.name = "other";
+    source.csv("sku;name", "A;ours");
+    otherSource.csv("sku;name", "A;theirs");
+    for (String feed : List.of("products", "more", "products")) {
+      yaml = feeds + "targets: { t: { to: cms, feed: " + feed + " } }";
+      assertThat(run().exitCode()).isZero();
+    }
+
+    assertThat(cms.only("A")).containsEntry("name", "ours");
+  }
+
+  @Test
   void aNewDestinationWaitsForAGoodReadAndGetsNothingOfTheFormerSource() {
     configure("t: { to: bus }");
     source.products(0, 20).append("A;test");

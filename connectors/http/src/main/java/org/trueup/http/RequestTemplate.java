@@ -4,6 +4,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -155,12 +156,39 @@ final class RequestTemplate {
               content.put("?" + name, template.fill(places));
             }
           });
-      content.put("body", body.fill(places));
+      content.put("body", withoutCredentials(body.fill(places)));
+      settings
+          .find(TargetSettings.HEADERS)
+          .orElse(Map.of())
+          .forEach(
+              (name, value) -> {
+                // Any other header may be a credential, whatever its name.
+                if (name.matches("(?i)content-(type|language)|accept-language|prefer")) {
+                  content.put(name.toLowerCase(Locale.ROOT) + ":", value);
+                }
+              });
       document.ifPresent(text -> content.put("document", text.replaceAll("\\s+", " ").strip()));
       return content;
     } catch (BadValueException e) {
       return String.valueOf(e.getMessage());
     }
+  }
+
+  private static @Nullable Object withoutCredentials(@Nullable Object content) {
+    if (content instanceof List<?> elements) {
+      return elements.stream().<@Nullable Object>map(RequestTemplate::withoutCredentials).toList();
+    } else if (content instanceof Map<?, ?> members) {
+      Map<Object, @Nullable Object> open = new HashMap<>();
+      members.forEach(
+          (name, value) ->
+              open.put(
+                  name,
+                  value instanceof String && Urls.isSecret(name.toString())
+                      ? ""
+                      : withoutCredentials(value)));
+      return open;
+    }
+    return content;
   }
 
   private Places places(List<? extends Places> each) {

@@ -15,6 +15,7 @@ import org.trueup.engine.ledger.Change;
 import org.trueup.engine.ledger.FeedState;
 import org.trueup.engine.ledger.Holdings;
 import org.trueup.engine.ledger.Ledger;
+import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.ledger.RecordCodec;
 import org.trueup.engine.ledger.Subscription;
 import org.trueup.engine.ledger.Trace;
@@ -63,7 +64,9 @@ public final class Account {
     codec = feed.codec();
     paused = ledger.marks().isPaused(route.name());
     String key = history.get(0).key();
-    parked = !ledger.problems(subscription, route.feed().name(), route.name()).about(key).isEmpty();
+    parked =
+        ledger.problems(subscription, route.feed().name(), route.name()).about(key).stream()
+            .anyMatch(problem -> problem.kind() != Problem.Kind.DRIFT);
     route
         .staging()
         .before()
@@ -162,6 +165,10 @@ public final class Account {
       return answer("skipped", "it has no item and gets none, or an earlier stage leaves it out");
     } else if (content.isPresent() && content.equals(earlier.flatMap(this::contentOf))) {
       return answer("unchanged", "the target uses none of these fields");
+    } else if (content.isPresent()
+        && wasThere
+        && earlier.filter(one -> makeOneRequest(one, change)).isPresent()) {
+      return answer("unchanged", "the target's update names none of these fields");
     } else if (change.deleted()
         && change.place().equals(Change.Place.UNDO)
         && trace.isAdopted(subscription, slot)) {
@@ -195,6 +202,22 @@ public final class Account {
     return route.staging().isGated()
         || (!(route.target() instanceof EventTarget)
             && answers.reachedWith(change.seq()) >= next.seq());
+  }
+
+  private boolean makeOneRequest(Change one, Change other) {
+    Optional<Object> request = requestFor(one);
+    return request.filter(Map.class::isInstance).isPresent() && request.equals(requestFor(other));
+  }
+
+  private Optional<Object> requestFor(Change change) {
+    Map<String, @Nullable Object> record =
+        shaper.apply(change, codec.decode(change.body())).record();
+    return route
+        .policy()
+        .items()
+        .filter(unused -> !route.takesReplies())
+        .flatMap(
+            target -> target.describeUpdate(SentRequests.updateOf(change.key(), record, shaper)));
   }
 
   private Answer answer(String what, String detail) {

@@ -340,7 +340,11 @@ final class Batch {
             deletes ? Optional.empty() : lane.links.decision(change.key()),
             id.isEmpty() && holdings.content(slot) == Holdings.MAYBE_CREATED,
             id.isPresent() && mayHaveTwin.get(slot),
-            moves(slot, parent));
+            moves(slot, parent),
+            !deletes
+                && lane.subscription.tracked
+                && (!write.formerMatches().isEmpty()
+                    || !Holdings.isConfirmed(holdings.content(slot))));
     Map<String, @Nullable Object> forced = new LinkedHashMap<>();
     if (deletes) {
       forced.putAll(policy.setOnDelete());

@@ -106,11 +106,13 @@ public final class CatchUp {
     boolean shared = false;
     for (Subscription other : ledger.subscriptions(lane.route.destination())) {
       if (other.id != lane.subscription.id
-          && !isRequired(ledger, other)
           && lane.route.isKeyed()
           && lane.subscription.resendOnceRead.isEmpty()) {
-        others.load(other, ledger.holdings(other));
-        shared = true;
+        Holdings theirs = ledger.holdings(other);
+        shared |= theirs.size() > 0;
+        if (!isRequired(ledger, other)) {
+          others.load(other, theirs);
+        }
       }
     }
     for (int slot = 0; shared && slot < lane.holdings.size(); slot++) {

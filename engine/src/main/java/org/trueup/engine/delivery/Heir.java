@@ -28,7 +28,7 @@ record Heir(Lane lane, int slot) {
   private static boolean hasAnotherItem(Lane lane, ParkingLot.Parked parked) {
     return lane.holdings.mayHold(parked.slot())
         && (lane.isRemote()
-            ? lane.links.id(parked.slot()).isPresent()
+            ? lane.links.id(parked.slot()).isPresent() && lane.holdings.item(parked.slot()) != 0
             : lane.holdings.item(parked.slot()) != parked.item());
   }
 

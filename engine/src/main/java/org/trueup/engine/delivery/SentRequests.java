@@ -1,5 +1,6 @@
 package org.trueup.engine.delivery;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +23,19 @@ final class SentRequests {
     this.lane = lane;
   }
 
-  /** Has the requests of a subscription from format 1 noted once, without sending them. */
+  /** Has every record looked at if requests are made another way, which no signature may show. */
   void learnIfUnknown() {
-    if (lane.route.policy().items().isPresent() && !lane.subscription.knowsRequests) {
-      lane.subscription.knowsRequests = true;
+    ItemWrite blank =
+        new ItemWrite("key", "id", List.of(), Map.of(), Map.of(), Map.of(), Optional.empty());
+    long shape =
+        lane.route
+            .policy()
+            .items()
+            .flatMap(target -> target.describeUpdate(blank))
+            .map(request -> Hashes.value(request) | 1)
+            .orElse(0L);
+    if (shape != lane.subscription.requestShape) {
+      lane.subscription.requestShape = shape;
       lane.startOver();
     }
   }
@@ -58,17 +68,15 @@ final class SentRequests {
     if (target.isEmpty()) {
       return 0;
     }
-    Map<String, @Nullable Object> counted = lane.shaper().counted(record);
-    ItemWrite write =
-        new ItemWrite(
-            change.key(),
-            "id",
-            lane.shaper().matchOf(record),
-            counted,
-            counted,
-            Map.of(),
-            Optional.empty());
+    ItemWrite write = updateOf(change.key(), record, lane.shaper());
     return target.get().describeUpdate(write).map(request -> Hashes.value(request) | 1).orElse(0L);
+  }
+
+  /** Returns the update that writes all of a record, to no item in particular. */
+  static ItemWrite updateOf(String key, Map<String, @Nullable Object> record, Shaper shaper) {
+    Map<String, @Nullable Object> counted = shaper.counted(record);
+    return new ItemWrite(
+        key, "id", shaper.matchOf(record), counted, counted, Map.of(), Optional.empty());
   }
 
   private SlotTable digests() {

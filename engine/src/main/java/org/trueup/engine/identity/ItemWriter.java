@@ -119,8 +119,8 @@ public final class ItemWriter implements AutoCloseable {
           found.stream()
               .filter(
                   entry ->
-                      !entry.getKey().deletes()
-                          && !entry.getKey().write().formerMatches().isEmpty())
+                      entry.getKey().known().rematched()
+                          && entry.getKey().known().decision().isEmpty())
               .toList();
       Set<String> leaving = moving.stream().map(Map.Entry::getValue).collect(Collectors.toSet());
       Iterator<Resolution> resolutions =
@@ -154,7 +154,7 @@ public final class ItemWriter implements AutoCloseable {
     }
 
     private void look(List<Order> orders, Function<Order, Resolver.Depth> depth) {
-      Iterator<Resolution> resolutions = resolver.resolve(orders, depth).iterator();
+      Iterator<Resolution> resolutions = resolver.resolveSwapping(orders, depth).iterator();
       for (Order order : orders) {
         Resolution resolution = resolutions.next();
         if (resolution.missedByIndex() && !order.known().uncertain()) {

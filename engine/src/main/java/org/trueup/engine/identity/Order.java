@@ -32,15 +32,17 @@ public record Order(
    * @param uncertain whether a create was attempted and never confirmed
    * @param twinSuspected whether an earlier attempt saw a second item for this record
    * @param moved whether its record has another parent now
+   * @param rematched whether its item may have other match values than its record has now
    */
   public record Known(
       Optional<String> id,
       Optional<String> decision,
       boolean uncertain,
       boolean twinSuspected,
-      boolean moved) {
+      boolean moved,
+      boolean rematched) {
     public static final Known NOTHING =
-        new Known(Optional.empty(), Optional.empty(), false, false, false);
+        new Known(Optional.empty(), Optional.empty(), false, false, false, false);
   }
 
   boolean deletes() {
@@ -52,6 +54,17 @@ public record Order(
     return Stream.concat(Stream.of(match), write.formerMatches().stream())
         .map(values -> new Finder.Wanted(write.key(), values, write.record(), parentId))
         .toList();
+  }
+
+  Order underFormerMatches() {
+    List<List<Object>> former = write.formerMatches();
+    return new Order(
+        owner,
+        write.formerly(former.subList(1, former.size())),
+        former.get(0),
+        parentId,
+        known,
+        fields);
   }
 
   Order underPresentMatch() {

@@ -87,7 +87,7 @@ public final class Proof {
             write,
             (List<Object>) requireNonNull(witness.get("match")),
             Optional.of(text("parent")).filter(id -> !id.isEmpty()),
-            new Order.Known(Optional.of(text("id")), Optional.empty(), false, false, false),
+            new Order.Known(Optional.of(text("id")), Optional.empty(), false, false, false, false),
             new FieldChoice(shape, Map.of(), Map.of(), false)));
   }
 

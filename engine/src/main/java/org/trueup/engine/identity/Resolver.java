@@ -1,5 +1,6 @@
 package org.trueup.engine.identity;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -7,6 +8,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.trueup.api.Finder;
 import org.trueup.engine.mapping.Keys;
 
@@ -43,6 +46,38 @@ public final class Resolver {
     }
     boolean anyAuthority = finders.stream().anyMatch(Finder::authoritative);
     return searches.stream().map(search -> search.result(anyAuthority)).toList();
+  }
+
+  /**
+   * As {@link #resolve}, for records that may be swapping their match values. Each then finds its
+   * own item under its former values, and its partner's under the new ones.
+   */
+  List<Resolution> resolveSwapping(List<Order> orders, Function<Order, Depth> depth) {
+    List<Resolution> all = new ArrayList<>(resolve(orders, depth));
+    List<Integer> unclear =
+        IntStream.range(0, orders.size())
+            .filter(
+                at ->
+                    all.get(at).status() == Resolution.Status.AMBIGUOUS
+                        && !orders.get(at).write().formerMatches().isEmpty())
+            .boxed()
+            .toList();
+    List<Resolution> former =
+        resolve(
+            unclear.stream().map(at -> orders.get(at).underFormerMatches()).toList(),
+            unused -> Depth.EVERY);
+    Set<String> moving =
+        former.stream()
+            .filter(one -> one.status() == Resolution.Status.MATCHED)
+            .map(one -> one.ids().get(0))
+            .collect(Collectors.toSet());
+    for (int at = 0; at < unclear.size(); at++) {
+      if (former.get(at).status() == Resolution.Status.MATCHED
+          && moving.containsAll(all.get(unclear.get(at)).ids())) {
+        all.set(unclear.get(at), former.get(at));
+      }
+    }
+    return all;
   }
 
   private static final class Search {

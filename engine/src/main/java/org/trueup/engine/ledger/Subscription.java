@@ -85,8 +85,8 @@ public final class Subscription {
   /** Whether the table stores keys as they are spelled, and if not, whether any is not. */
   public String keyForm;
 
-  /** Whether the request of each confirmed record has been noted. */
-  public boolean knowsRequests;
+  /** What made the last requests of their records; 0 until those have been noted. */
+  public long requestShape;
 
   public Optional<Instant> waitingSince;
   public Optional<Instant> notBefore;
@@ -120,7 +120,7 @@ public final class Subscription {
     unmergedAfter = stored.get("unmergedAfter", -1L);
     skipped = stored.get("skipped", List.of());
     keyForm = stored.get("keyForm", "");
-    knowsRequests = stored.get("knowsRequests", false);
+    requestShape = stored.get("requestShape", 0L);
     waitingSince = stored.time("waitingSince");
     notBefore = stored.time("notBefore");
     lastDelivery = stored.time("lastDelivery");
@@ -153,7 +153,7 @@ public final class Subscription {
         .put("unmergedAfter", unmergedAfter)
         .put("skipped", skipped)
         .put("keyForm", keyForm)
-        .put("knowsRequests", knowsRequests)
+        .put("requestShape", requestShape)
         .put("waitingSince", waitingSince)
         .put("notBefore", notBefore)
         .put("lastDelivery", lastDelivery)

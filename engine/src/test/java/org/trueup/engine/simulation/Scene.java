@@ -3,11 +3,13 @@ package org.trueup.engine.simulation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.trueup.api.Component;
@@ -46,6 +48,9 @@ final class Scene {
 
   /** Whether anything has ever been paused, which a restore or an old name may bring back. */
   boolean hasPaused;
+
+  /** The records that have swapped values of a unique column. */
+  final Set<String> swapped = new HashSet<>();
 
   /** The edits of sources since all was in step. Each takes at most one record from a target. */
   int edits;

@@ -153,6 +153,10 @@ final class SourceSteps {
             products(scene).edit(one, "ean", rows.get(other).get("ean"));
             products(scene).edit(other, "ean", rows.get(one).get("ean"));
             scene.edits++;
+            if (scene.addresses.stores().stream()
+                .anyMatch(store -> store instanceof Table table && table.uniqueEan)) {
+              scene.swapped.addAll(List.of(one, other));
+            }
           }
         });
   }
@@ -187,7 +191,8 @@ final class SourceSteps {
         scene -> {
           SimulatedSource from = holder(scene, id);
           Map<String, Object> row = from.rows.get(id);
-          if (row != null && !row.get("price").equals(BAD_PRICE)) {
+          // "Two feeds cannot swap the values of a unique column", as a move after a swap would.
+          if (row != null && !row.get("price").equals(BAD_PRICE) && !scene.swapped.contains(id)) {
             from.remove(id);
             scene.sources.get(from == products(scene) ? Feed.PARTS : Feed.PRODUCTS).put(row);
           }
