@@ -31,8 +31,10 @@ final class Expectation {
     }
 
     boolean isSameRecordAs(Wanted other) {
+      // A rejected row counts as seen under its own key only, so it saves no former key's item.
       return other != null
           && target == other.target
+          && (key.equals(other.key) || !other.values.containsValue(SourceSteps.BAD_PRICE))
           && Records.id(values).equals(Records.id(other.values))
           && (Records.lowerCase(key).equals(Records.id(values))
               || Objects.equals(values.get("ean"), other.values.get("ean")));
