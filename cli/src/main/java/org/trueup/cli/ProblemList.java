@@ -72,7 +72,7 @@ record ProblemList(ProblemsReport report, Invocation invocation) {
           "Mend the rows or the mapping, then: " + invocation.suggest("run");
       case WAITING -> "Once what they wait for has come: " + invocation.suggest("run");
       case MALFORMED -> "Once the sender is mended: " + invocation.suggest("retry --dismiss");
-      case HELD -> "To review the deletes, and approve them: " + invocation.suggest("held");
+      case HELD -> "To review what is held, and approve it: " + invocation.suggest("held");
       case REFUSED ->
           "Mend the records or the target, then: "
               + invocation.suggest("retry")

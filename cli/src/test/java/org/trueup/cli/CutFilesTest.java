@@ -9,6 +9,8 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,6 +139,42 @@ class CutFilesTest {
       assertThat(run("in.csv", "sku,size\n" + rows.substring(0, end))).isEqualTo(3);
       assertThat(exported()).isEqualTo(before);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFileUnderANewNameIsComparedWithTheOneThatItFollows(boolean takenAway) throws IOException {
+    feed = "from: { file: in/*.csv }";
+    run("in/1.csv", WHOLE);
+    if (takenAway) {
+      Files.delete(folder.resolve("in/1.csv"));
+    }
+
+    assertThat(run("in/2.csv", cutAfter("B,12"))).isEqualTo(3);
+    assertThat(exported()).doesNotContain("\"12\"");
+    assertThat(approve()).isZero();
+    assertThat(run("in/3.csv", "sku,price\nE,5")).isZero();
+  }
+
+  @Test
+  void aSeriesThatNeverEndsWithALineBreakIsWholeBesideOneThatDoes() throws IOException {
+    feed = "from: { file: in/*.csv }";
+    write("in/a1.csv", "sku,price\nE,5");
+    run("in/b1.csv", WHOLE);
+
+    assertThat(run("in/a2.csv", "sku,price\nE,6")).isZero();
+  }
+
+  @Test
+  void aWholeFileWithOtherKeysIsNotCalledCutShort() throws IOException {
+    String rows =
+        IntStream.range(0, 12).mapToObj(n -> "a" + n + ",1\n").collect(Collectors.joining());
+    run("in.csv", "sku,price\n" + rows);
+
+    assertThat(run("in.csv", "sku,price\n" + rows.replace('a', 'b'))).isEqualTo(3);
+    assertThat(trueup().held(List.of(), 1).toString())
+        .contains("not deleted")
+        .doesNotContain("cut short");
   }
 
   @Test

@@ -123,6 +123,94 @@ class LostColumnsTest extends World {
     assertThat(pricesOf("5")).isEqualTo(30);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"offer.net", "{ expr: source.offer.net }"})
+  void aPathThatOnlyATargetReadsIsHeld(String price) {
+    yaml =
+        feed("key: sku")
+            + "targets: { shop: { to: table, fields: { sku: sku, price: %s } } }".formatted(price);
+    runWith("Lamp", 30, "offer", Map.of("net", "5"));
+    assertThat(runWith("Lamp", 30, "offer", Map.of("net", "6")).exitCode()).isZero();
+
+    for (int runs = 0; runs < 2; runs++) {
+      assertThat(runWith("Lamp", 30, "offer", Map.of("gross", "7")).exitCode()).isEqualTo(3);
+      assertThat(pricesOf("6")).isEqualTo(30);
+    }
+    assertThat(approve().exitCode()).isZero();
+    assertThat(pricesOf("6")).isZero();
+    assertThat(run().exitCode()).isZero();
+  }
+
+  /** Offers 25 live records and 5 drafts, which tell their state under a name. */
+  private RunReport runWithStateAs(String name) {
+    source.rows.clear();
+    for (int n = 0; n < 30; n++) {
+      source.rows.add(new HashMap<>(Map.of("sku", "P" + n, name, n < 25 ? "live" : "draft")));
+    }
+    return run();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "where: \"state != 'draft'\"",
+        "fields: { sku: sku }, where: \"source.state != 'draft'\"",
+        "fields: { sku: sku, own: state }, where: \"own != 'draft'\"",
+        "fields: { sku: sku }, deleted-when: \"source.state == 'draft'\""
+      })
+  void aFilterThatHasLostItsNameLetsNothingInUntilItIsApproved(String mapping) {
+    yaml = feed("key: sku, " + mapping) + SHOP;
+    runWithStateAs("state");
+
+    for (int runs = 0; runs < 2; runs++) {
+      assertThat(runWithStateAs("status").exitCode()).isEqualTo(3);
+      assertThat(shop.rows).hasSize(25);
+    }
+    assertThat(approve().exitCode()).isZero();
+    assertThat(shop.rows).hasSize(30);
+    assertThat(run().exitCode()).isZero();
+  }
+
+  @Test
+  void aFilterThatHasLostItsNameDeletesNothingWhateverTheLimit() {
+    yaml =
+        feed("key: sku, fields: { sku: sku }, max-deletes: 100, where: \"source.state == 'live'\"")
+            + SHOP;
+    runWithStateAs("state");
+
+    assertThat(runWithStateAs("status").exitCode()).isEqualTo(3);
+    assertThat(shop.rows).hasSize(25);
+    assertThat(runWithStateAs("state").exitCode()).isZero();
+    runWithStateAs("status");
+    assertThat(approve().exitCode()).isZero();
+    assertThat(shop.rows).isEmpty();
+  }
+
+  @Test
+  void whatAFilterHeldBackInADropFolderOutlastsItsFile() {
+    yaml = feed("key: sku, fields: { sku: sku }, where: \"source.state != 'draft'\"") + SHOP;
+    source.coverage = Read.Coverage.UNPROVEN;
+    runWithStateAs("state");
+    runWithStateAs("status");
+    source.rows.clear();
+
+    assertThat(run().exitCode()).isEqualTo(3);
+    assertThat(shop.rows).hasSize(25);
+    assertThat(approve().exitCode()).isZero();
+    assertThat(shop.rows).hasSize(30);
+  }
+
+  @Test
+  void aMarkerThatFewRowsHaveMayGo() {
+    yaml =
+        feed("key: sku, fields: { sku: sku, name: name }, deleted-when: source.gone == true")
+            + SHOP;
+    runWith("Lamp", 5, "gone", true);
+
+    assertThat(runWith("Desk", 0, "gone", true).exitCode()).isZero();
+    assertThat(shop.rows).hasSize(30);
+  }
+
   @Test
   void anOptionalNameThatNoRecordEverHadRaisesNoAlarm() {
     yaml = MAPPED.replace("price: price", "price: { expr: \"source.sale ?? source.price\" }");

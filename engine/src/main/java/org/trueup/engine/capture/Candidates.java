@@ -1,6 +1,7 @@
 package org.trueup.engine.capture;
 
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.trueup.engine.ledger.Body;
 import org.trueup.engine.ledger.Change;
 import org.trueup.engine.ledger.FeedIndex;
@@ -46,9 +47,10 @@ final class Candidates {
   }
 
   /**
-   * Hands over the changes that stand, each with a slot, and returns how many others there were.
+   * Hands over the changes that stand, each with a slot, and returns how many others there were. A
+   * change that {@code withheld} takes has the slot that its key has now, if any.
    */
-  long drain(Consumer<Stage.Update> consumer) {
+  long drain(Predicate<Stage.Update> withheld, Consumer<Stage.Update> consumer) {
     long[] dropped = {0};
     stage.drain(
         update -> {
@@ -56,7 +58,9 @@ final class Candidates {
           String key = update.key();
           long standing =
               slot == FeedIndex.NONE ? byNewKey.get(newKeys.numberOf(key), 0) : bySlot.get(slot, 0);
-          if (++drained == standing) {
+          if (++drained == standing
+              && !withheld.test(
+                  new Stage.Update(slot, key, update.body(), update.digest(), update.place()))) {
             consumer.accept(
                 new Stage.Update(
                     slot == FeedIndex.NONE ? index.add(key) : slot,

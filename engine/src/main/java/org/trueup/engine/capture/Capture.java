@@ -411,11 +411,16 @@ final class Capture {
     problems.remove(FAILURE);
     compared.lostColumns.finish(
         sightings.seen,
+        compared::hasShown,
         compared.recorder.recordsBefore == 0 || (complete && compared.mappedEveryRow()));
 
     boolean cutShort =
         files.anyCut()
             || (complete && read.ordered() && !rekeyed && sightings.missesAll(state.lastSlots));
+    boolean endReplaced =
+        cutShort
+            && !files.anyCut()
+            && rows >= Math.max(state.rows, compared.recorder.recordsBefore);
     // A source knows a key only as it spells it, so a transformed one may merely look absent.
     List<String> asked =
         coverage == Read.Coverage.NAMED_KEYS && feed.sharesKeysWithSource()
@@ -425,7 +430,15 @@ final class Capture {
         new Deletions(run, feeds, feed, compared.recorder, sightings)
             .settle(
                 new Deletions.Evidence(
-                    complete, asked, namedAsGone, empty, cutShort, rekeyed, compared.rejected > 0));
+                    complete,
+                    asked,
+                    namedAsGone,
+                    empty,
+                    cutShort && !endReplaced,
+                    endReplaced,
+                    compared.lostColumns.doubtsFilter(),
+                    rekeyed,
+                    compared.rejected > 0));
     confirmation.settle(deletes, compared.contradicted, compared.lostColumns.keptBack());
     if (complete && !(cutShort && !deletes.held().isEmpty())) {
       state.lastSlots = sightings.lastSlots();

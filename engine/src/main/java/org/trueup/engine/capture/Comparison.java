@@ -220,7 +220,8 @@ final class Comparison {
       return;
     }
     switch (mapped.verdict()) {
-      case KEEP -> keep(row, mapped, mapped.repeatable() ? digest : 0);
+      case KEEP ->
+          keep(row, mapped, mapped.repeatable() && !lostColumns.anyFilterNameUnmet() ? digest : 0);
       case UNDECIDED -> postpone(row);
       case MARKED -> mark(row, mapped.key());
       case SKIPPED -> skip(row, mapped.key());
@@ -292,7 +293,10 @@ final class Comparison {
     confirmation.gave(slot);
     remember(key, row);
     differences += same ? 0 : 1;
-    boolean losesName = live && !same && lostColumns.suspects(slot, mapped.record());
+    boolean losesName =
+        live
+            ? !same && lostColumns.suspects(slot, mapped.record())
+            : lostColumns.anyFilterNameUnmet();
     if (same && !(laterFileStands && recorder.pinnedBefore.contains(slot))) {
       sightings.see(slot, row);
       index.setDigest(slot, digest);
@@ -540,7 +544,7 @@ final class Comparison {
     if (!ordered) {
       sightings.marked.andNot(sightings.seen);
     }
-    long replaced = candidates.drain(this::record);
+    long replaced = candidates.drain(lostColumns::withholds, this::record);
     unchanged += replaced;
   }
 

@@ -83,14 +83,19 @@ final class CutFiles {
   private boolean mayLackRows(Row group, GroupedRead groups) {
     SourceFile file = read.file(group.origin());
     return !file.endedCleanly()
-        && history
-            .of(file)
+        && before(file)
             .filter(FileHistory.Accepted::endedCleanly)
             .filter(before -> before.scattered() || groups.mayLackRows(group))
             .isPresent()
         && onRecord.entrySet().stream()
             .noneMatch(cut -> cut.getValue().equals(file.name()) && isApproved(cut.getKey()))
         && !compared.changesNothing(group);
+  }
+
+  private Optional<FileHistory.Accepted> before(SourceFile file) {
+    return read.coverage() == Read.Coverage.UNPROVEN
+        ? history.predecessorOf(file)
+        : history.of(file);
   }
 
   private void takeLastOfFile(Row row, boolean endsCompleteRead) {
@@ -147,8 +152,8 @@ final class CutFiles {
   }
 
   private boolean lostLineBreak(SourceFile file, Row last, String ref, boolean complete) {
-    Optional<FileHistory.Accepted> before = history.of(file);
-    if (file.endedCleanly() || before.filter(FileHistory.Accepted::endedCleanly).isEmpty()) {
+    Optional<FileHistory.Accepted> before = file.endedCleanly() ? Optional.empty() : before(file);
+    if (before.filter(FileHistory.Accepted::endedCleanly).isEmpty()) {
       return false;
     }
     compared.decide();

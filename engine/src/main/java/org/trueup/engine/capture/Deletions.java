@@ -38,6 +38,8 @@ final class Deletions {
    *
    * @param askedKeys those that a read by key looked for
    * @param named the keys that messages, or the rows of a read by key, showed as gone
+   * @param endReplaced whether the last read's last keys are missing, although no fewer rows came
+   * @param filterInDoubt whether a lost column may be why rows are filtered or marked
    */
   record Evidence(
       boolean complete,
@@ -45,10 +47,12 @@ final class Deletions {
       BitSet named,
       boolean empty,
       boolean cutShort,
+      boolean endReplaced,
+      boolean filterInDoubt,
       boolean rekeyed,
       boolean anyRejected) {
     static Evidence none() {
-      return new Evidence(false, List.of(), new BitSet(), false, false, false, false);
+      return new Evidence(false, List.of(), new BitSet(), false, false, false, false, false, false);
     }
   }
 
@@ -104,6 +108,10 @@ final class Deletions {
       doubt = Optional.of("the key of a rejected row cannot be read, and may be this one");
       suspect = without(judged, sightings.marked);
     }
+    if (evidence.filterInDoubt() && judged.intersects(sightings.leaving())) {
+      doubt = doubt.or(() -> Optional.of("the source has lost a column that the filter reads"));
+      suspect.or(both(judged, sightings.leaving()));
+    }
     held.andNot(gone);
     held.or(suspect);
     BitSet released = released(held);
@@ -152,7 +160,7 @@ final class Deletions {
     if (evidence.rekeyed()) {
       return new BitSet();
     }
-    BitSet slots = both(evidence.named(), gone);
+    BitSet slots = evidence.filterInDoubt() ? new BitSet() : both(evidence.named(), gone);
     if (!evidence.askedKeys().isEmpty() && !sightings.keyUnreadable) {
       slots.or(both(absent, gone));
     }
@@ -181,7 +189,10 @@ final class Deletions {
     } else if (evidence.cutShort()) {
       return Optional.of("the file looks cut short");
     }
-    return guard.tooMany(count, recorder.recordsBefore);
+    Optional<String> tooMany = guard.tooMany(count, recorder.recordsBefore);
+    return tooMany.isEmpty() && evidence.endReplaced()
+        ? Optional.of("the keys with which the previous read ended are all missing")
+        : tooMany;
   }
 
   private Optional<BitSet> approval() {

@@ -22,6 +22,7 @@ import org.trueup.engine.config.Section;
 import org.trueup.engine.ledger.Ledger;
 import org.trueup.engine.mapping.Lookups;
 import org.trueup.engine.mapping.Mapper;
+import org.trueup.engine.mapping.Presence;
 import org.trueup.engine.mapping.Surroundings;
 
 /** A configuration's feeds, ordered so that each comes after those that it reads or looks into. */
@@ -37,6 +38,7 @@ public final class Feeds {
   public Feeds(Section root, Catalog catalog) {
     root.get(Feed.FEEDS)
         .forEach((name, section) -> add(Feed.of(name, Section.of(section), catalog)));
+    Map<String, Presence> readers = new HashMap<>();
     for (Feed feed : byName.values()) {
       Set<String> others = new LinkedHashSet<>();
       Mapper unbound =
@@ -48,10 +50,32 @@ public final class Feeds {
                         return named(other).mapping().key();
                       }));
       lookedInto.put(feed.name(), others);
+      readers.put(feed.name(), unbound.presence());
       declaredFields.put(feed.name(), feed.mapping().takesAll() ? List.of() : unbound.fields());
     }
     byName.values().forEach(this::requireRealSource);
     byName.values().forEach(feed -> place(feed, new HashSet<>()));
+    readers.forEach(
+        (name, reader) -> named(name).upstream().ifPresent(from -> addReader(named(from), reader)));
+  }
+
+  /** Notes what a target or a derived feed reads in a feed's records, so that it is guarded. */
+  public void addReader(Feed feed, Presence reader) {
+    reader
+        .optionalNames()
+        .forEach(path -> addPath(feed, path, reader.filterNames().contains(path)));
+  }
+
+  private void addPath(Feed feed, String path, boolean filters) {
+    feed.subscribers().paths.add(path);
+    if (filters) {
+      feed.subscribers().filterPaths.add(path);
+    }
+    feed.upstream()
+        .map(this::named)
+        .ifPresent(
+            from ->
+                feed.mapping().pathInSource(path).ifPresent(own -> addPath(from, own, filters)));
   }
 
   private void add(Feed declared) {

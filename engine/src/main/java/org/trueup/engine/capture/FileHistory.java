@@ -1,9 +1,11 @@
 package org.trueup.engine.capture;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.SourceFile;
 import org.trueup.engine.ledger.FeedState;
@@ -14,6 +16,8 @@ import org.trueup.engine.run.Run;
 final class FileHistory {
   /** A file that has gone is remembered for a while, since another may come under its name. */
   private static final int MOST_GONE = 1_000;
+
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
 
   /**
    * A file as it was.
@@ -44,6 +48,7 @@ final class FileHistory {
   private final Run run;
   private final KeyValues store;
   private final Map<String, Optional<Accepted>> known = new HashMap<>();
+  private final Map<String, Optional<Accepted>> followed = new HashMap<>();
   private final Map<String, Accepted> edits = new HashMap<>();
 
   FileHistory(Run run, FeedState state) {
@@ -53,6 +58,36 @@ final class FileHistory {
 
   Optional<Accepted> of(SourceFile file) {
     return known.computeIfAbsent(file.name(), name -> Accepted.of(store.get(name)));
+  }
+
+  /**
+   * Returns the file that one in a folder replaces, or under a new name the one that it follows.
+   * That is the latest, and preferably of the same series, since senders may differ in their
+   * habits.
+   */
+  Optional<Accepted> predecessorOf(SourceFile file) {
+    return of(file).or(() -> followed.computeIfAbsent(file.name(), this::latestBefore));
+  }
+
+  private Optional<Accepted> latestBefore(String name) {
+    Map<String, Accepted> files = new HashMap<>();
+    store.forEach((other, stored) -> Accepted.of(stored).ifPresent(was -> files.put(other, was)));
+    // A first read has nothing to go by.
+    if (!files.isEmpty()) {
+      files.putAll(edits);
+    }
+    String series = seriesOf(name);
+    return files.entrySet().stream()
+        .max(
+            Comparator.comparing(
+                    (Map.Entry<String, Accepted> other) -> seriesOf(other.getKey()).equals(series))
+                .thenComparingLong(other -> other.getValue().modified())
+                .thenComparing(Map.Entry::getKey))
+        .map(Map.Entry::getValue);
+  }
+
+  private static String seriesOf(String name) {
+    return DIGITS.matcher(name).replaceAll("");
   }
 
   void accept(SourceFile file, String origin, long rows, boolean scattered) {

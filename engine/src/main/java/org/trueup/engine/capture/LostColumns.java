@@ -2,17 +2,22 @@ package org.trueup.engine.capture;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Flaw;
+import org.trueup.api.Names;
 import org.trueup.api.Row;
+import org.trueup.api.ValuePath;
 import org.trueup.engine.ledger.Body;
 import org.trueup.engine.ledger.FeedIndex;
 import org.trueup.engine.ledger.FeedState;
@@ -26,7 +31,8 @@ import org.trueup.engine.run.Run;
 
 /**
  * Keeps a name that the source has dropped or renamed from clearing its values in every record. A
- * record that loses a name waits for the end of the read, unless some row has shown that name.
+ * record that loses a name waits for the end of the read, unless some row has shown that name. So
+ * does a new record, if a filter reads that name.
  */
 final class LostColumns {
   private static final String COLUMN = "column";
@@ -48,6 +54,7 @@ final class LostColumns {
   /** The records that lose one name, and what one of them would have in place of its value. */
   private static final class Loss {
     long records;
+    long rowsFiltered;
     final Map<String, Long> without = new HashMap<>();
   }
 
@@ -66,6 +73,9 @@ final class LostColumns {
 
   /** The names that no row of this read has had. */
   private final Set<String> unmet = new HashSet<>();
+
+  /** Those of them that were common, and that a filter reads, here or further on. */
+  private final Set<String> unmetByFilters = new HashSet<>();
 
   private final Map<String, Loss> losses = new TreeMap<>();
   private final BitSet losing = new BitSet();
@@ -106,11 +116,28 @@ final class LostColumns {
           });
     }
     if (active) {
+      feed.subscribers().paths.forEach(presence::watchInRecord);
       unmet.addAll(presence.takesAll() ? formerNames(state) : presence.optionalNames());
+      presence.optionalNames().stream()
+          .filter(name -> presence.pathInRecord(name).isPresent())
+          .forEach(unmet::add);
+      alreadyHeld.stream().filter(this::isApproved).forEach(counts::forget);
       unmet.removeIf(this::isApproved);
       alreadyHeld.stream().filter(unmet::contains).forEach(held::add);
       presence.columns().forEach(meet);
+      unmet.stream()
+          .filter(this::isFiltered)
+          .filter(name -> held.contains(name) || counts.wasCommon(name, recorder.recordsBefore))
+          .forEach(unmetByFilters::add);
     }
+  }
+
+  private boolean isFiltered(String name) {
+    Set<String> further = feed.subscribers().filterPaths;
+    return presence.filterNames().contains(name)
+        || (presence.pathInRecord(name).isPresent()
+            ? further.contains(name)
+            : !Collections.disjoint(further, presence.fieldsOf(name)));
   }
 
   private Set<String> formerNames(FeedState state) {
@@ -140,6 +167,58 @@ final class LostColumns {
     } else if (!unmet.isEmpty() && mapped.verdict() == Mapped.Verdict.REJECTED) {
       presence.forEachName(mapped, meet);
     }
+    if (!unmetByFilters.isEmpty()) {
+      noteFiltering(mapped);
+    }
+  }
+
+  /** Counts a row as a loss for each name without which the filters have judged it. */
+  private void noteFiltering(Mapped mapped) {
+    Mapped.Verdict verdict = mapped.verdict();
+    if (verdict == Mapped.Verdict.FILTERED || verdict == Mapped.Verdict.MARKED) {
+      presence.forEachName(
+          mapped,
+          name -> {
+            if (presence.filterNames().contains(name)) {
+              unmet.remove(name);
+            }
+          });
+    }
+    unmetByFilters.retainAll(unmet);
+    for (String name : unmetByFilters) {
+      // A row that marks a delete often has little else.
+      if (verdict == Mapped.Verdict.KEEP
+          || (verdict == Mapped.Verdict.FILTERED && presence.filterNames().contains(name))
+          || (verdict == Mapped.Verdict.MARKED && presence.marksDeletes(name))) {
+        losses.computeIfAbsent(name, unused -> new Loss()).rowsFiltered++;
+      }
+    }
+  }
+
+  /** Returns whether what the filters make of a row is in doubt, for all that is known so far. */
+  boolean anyFilterNameUnmet() {
+    return !unmetByFilters.isEmpty();
+  }
+
+  /** Returns whether the feed's own filters read a name that is lost. */
+  boolean doubtsFilter() {
+    return unmetByFilters.stream().anyMatch(presence.filterNames()::contains);
+  }
+
+  /** Keeps back a change that would create a record, if a filter reads a name that is lost. */
+  boolean withholds(Stage.Update update) {
+    if (unmetByFilters.isEmpty()
+        || Collections.disjoint(unmetByFilters, held)
+        || recorder.index.isLive(update.slot())) {
+      return false;
+    }
+    if (update.slot() != FeedIndex.NONE) {
+      keptBack.set(update.slot());
+    }
+    if (reach == Reach.OFFERED) {
+      uncleared.keep(update, 0);
+    }
+    return true;
   }
 
   /** Takes a row that is known, and so was not mapped. */
@@ -156,8 +235,8 @@ final class LostColumns {
       return false;
     }
     Map<String, @Nullable Object> stored = recorder.storedRecord(slot);
-    for (String name : presence.takesAll() ? stored.keySet() : unmet) {
-      if (unmet.contains(name)
+    for (String name : unmet) {
+      if (couldHave(stored, name)
           && presence.fieldsOf(name).stream()
               .anyMatch(field -> hashOf(stored, field) != hashOf(record, field))) {
         Loss loss = losses.computeIfAbsent(name, unused -> new Loss());
@@ -169,6 +248,13 @@ final class LostColumns {
       }
     }
     return losing.get(slot);
+  }
+
+  private boolean couldHave(Map<String, @Nullable Object> record, String name) {
+    Optional<ValuePath> path = presence.pathInRecord(name);
+    return path.isPresent()
+        ? path.get().read(record) != Names.ABSENT
+        : !presence.takesAll() || record.containsKey(name);
   }
 
   private static long hashOf(Map<String, @Nullable Object> record, String field) {
@@ -192,19 +278,21 @@ final class LostColumns {
           // So many unchanged rows cannot all lack a common name.
           if (!held.contains(name)
               && skippedCount * 10 <= recorder.recordsBefore
-              && (reach != Reach.OFFERED || loss.records > 10)
+              && (reach != Reach.OFFERED || Math.max(loss.records, loss.rowsFiltered) > 10)
               && wasCommon(name, loss)) {
             held.add(name);
             needsCompleteRead |= reach == Reach.PARTIAL;
           }
         });
     unmet.retainAll(held);
+    unmetByFilters.retainAll(unmet);
   }
 
   private boolean wasCommon(String name, Loss loss) {
+    boolean inRecord = presence.pathInRecord(name).isPresent();
     if (counts.wasCommon(name, recorder.recordsBefore)) {
       return true;
-    } else if (!steady || loss.without.isEmpty()) {
+    } else if (!steady || (loss.without.isEmpty() && !inRecord)) {
       return false;
     }
     // A record had the name if it holds anything but what the name's absence gives.
@@ -217,8 +305,10 @@ final class LostColumns {
       if (index.isLive(slot)) {
         Map<String, @Nullable Object> record = recorder.storedRecord(slot);
         boolean had =
-            loss.without.entrySet().stream()
-                .anyMatch(field -> hashOf(record, field.getKey()) != field.getValue());
+            inRecord
+                ? couldHave(record, name)
+                : loss.without.entrySet().stream()
+                    .anyMatch(field -> hashOf(record, field.getKey()) != field.getValue());
         having += had ? step : 0;
         lacking += had ? 0 : step;
       }
@@ -268,16 +358,17 @@ final class LostColumns {
    * Stores the holds, and what later reads must know of the names.
    *
    * @param seen the keys that this read has had a row of
+   * @param shown whether this read has shown a key in any way
    * @param mappedAll whether those rows were all mapped, and are all of the feed's records
    */
-  void finish(BitSet seen, boolean mappedAll) {
+  void finish(BitSet seen, Predicate<String> shown, boolean mappedAll) {
     if (!alreadyHeld.isEmpty()) {
       BitSet superseded = (BitSet) seen.clone();
       superseded.andNot(keptBack);
       boolean anyLeft =
-          uncleared.settle(superseded, alreadyHeld.stream().allMatch(this::isApproved));
+          uncleared.settle(superseded, shown, alreadyHeld.stream().allMatch(this::isApproved));
       if (reach == Reach.OFFERED && !anyLeft && keptBack.isEmpty()) {
-        held.clear();
+        held.retainAll(unmetByFilters);
       }
     }
     counts.finish(mappedAll, held);
@@ -299,8 +390,12 @@ final class LostColumns {
         new Flaw(
             name,
             "",
-            "its values are not cleared, because nearly every record had it and %s now has it in none; bring it back, map its new name, or approve"
-                .formatted(recorder.state.source)),
+            "%s, because nearly every record had it and %s now has it in none; bring it back, map its new name, or approve"
+                .formatted(
+                    unmetByFilters.contains(name)
+                        ? "no record is created, and nothing that depends on it changes"
+                        : "its values are not cleared",
+                    recorder.state.source)),
         Map.of(COLUMN, name));
   }
 

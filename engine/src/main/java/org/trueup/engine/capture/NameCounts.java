@@ -42,6 +42,12 @@ final class NameCounts {
     return lacking != null && isCommon(among - lacking, among);
   }
 
+  /** Forgets that a name was common, once its loss is approved. */
+  void forget(String name) {
+    state.lacking = new TreeMap<>(state.lacking);
+    state.lacking.remove(name);
+  }
+
   /**
    * Leaves the counts for later reads.
    *

@@ -16,6 +16,7 @@ import org.trueup.engine.capture.Feeds;
 import org.trueup.engine.capture.TopicPart;
 import org.trueup.engine.config.Catalog;
 import org.trueup.engine.config.Section;
+import org.trueup.engine.mapping.Surroundings;
 
 /** Builds a configuration's routes, each stage after the one that it follows. */
 public final class Routes {
@@ -35,8 +36,10 @@ public final class Routes {
     Routes routes = new Routes(root.get(Route.TARGETS), feeds, catalog);
     routes.sections.keySet().forEach(routes::build);
     List<Route> all = routes.built.values().stream().flatMap(List::stream).toList();
+    Surroundings idle = Surroundings.idle(feeds.declared(feed -> List.of()));
     for (Route route : all) {
       route.feed().subscribers().destinations.add(route.destination());
+      feeds.addReader(route.feed(), route.bind(List.of(), true, idle).presence());
       if (route.staging().writesBack()) {
         route
             .feed()

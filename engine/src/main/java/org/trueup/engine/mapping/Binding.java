@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -36,6 +37,9 @@ final class Binding {
 
     /** The names that each top field reads. */
     final Map<String, Set<String>> wantedBy = new HashMap<>();
+
+    /** The ways into those names' values that each top field's expressions take. */
+    final Map<String, Set<String>> nestedBy = new HashMap<>();
 
     final Map<String, Long> skipped = new TreeMap<>();
 
@@ -149,6 +153,16 @@ final class Binding {
     }
     found.ifPresent(column -> inherited.add(column.written()));
     return found.orElse(unknown);
+  }
+
+  /** Notes that an expression goes on from a name of the source, if it has several steps. */
+  void readsInto(List<String> steps) {
+    if (columns != null && steps.size() > 1) {
+      whole
+          .nestedBy
+          .computeIfAbsent(topField, unused -> new HashSet<>())
+          .add(String.join(".", steps));
+    }
   }
 
   /** Returns how the values that the field has read are written, if they all agree. */

@@ -2,6 +2,7 @@ package org.trueup.engine.mapping;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,17 +26,18 @@ final class BoundExpression {
 
   BoundExpression(Expression expression, Binding binding) {
     this.expression = expression;
-    expression
-        .variables()
-        .forEach(variable -> bind(variable.get(0), variable.stream().skip(1).findFirst(), binding));
+    expression.variables().forEach(variable -> bind(variable, binding));
   }
 
-  private void bind(String name, Optional<String> member, Binding binding) {
+  private void bind(List<String> variable, Binding binding) {
+    String name = variable.get(0);
+    Optional<String> member = variable.stream().skip(1).findFirst();
     if (binding.isOtherField(name)) {
       fields.add(name);
       binding.needs.add(name);
     } else if (name.equals(SOURCE)) {
       member.ifPresent(column -> inSource.put(column, binding.find(column).path()));
+      binding.readsInto(variable.subList(1, variable.size()));
     } else if (name.equals(RECORD)) {
       member
           .filter(
@@ -49,6 +51,7 @@ final class BoundExpression {
       bare.put(name, ValuePath.parse("."));
     } else if (binding.allowsBare(name)) {
       bare.put(name, binding.find(name).path());
+      binding.readsInto(variable);
     } else {
       throw noField(name, binding);
     }

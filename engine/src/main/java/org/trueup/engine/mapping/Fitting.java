@@ -24,6 +24,10 @@ import org.trueup.api.Values;
  * A mapping fitted to the columns of one read: its makers, their order, and the resulting fields.
  */
 final class Fitting {
+  // What the filters go by among the fields. No expression can name these.
+  static final String WHERE = "(where)";
+  static final String DELETED_WHEN = "(deleted-when)";
+
   final Mapping mapping;
   final Columns columns;
   final Binding.Whole whole;
@@ -37,6 +41,10 @@ final class Fitting {
   final int[] otherOrder;
   final Optional<BoundExpression> where;
   final Optional<BoundExpression> deletedWhen;
+
+  /** The mapped fields that each filter reads. */
+  final Map<String, Set<String>> filterNeeds = new HashMap<>();
+
   final boolean openEnded;
 
   /** Whether some value goes elsewhere than under its field's name. */
@@ -79,8 +87,8 @@ final class Fitting {
                 mapping.rules.stream().map(rule -> maker(rule, earlier)))
             .toArray(FieldMaker[]::new);
     names = new Names(List.copyOf(fieldNames));
-    where = mapping.where.map(this::bind);
-    deletedWhen = mapping.deletedWhen.map(this::bind);
+    where = mapping.where.map(filter -> bind(filter, WHERE));
+    deletedWhen = mapping.deletedWhen.map(filter -> bind(filter, DELETED_WHEN));
     requireColumns(place);
 
     keyParts = mapping.key.stream().mapToInt(names::indexOf).toArray();
@@ -129,8 +137,10 @@ final class Fitting {
     return new FieldMaker(rule, new Binding(whole, columns, rule.name, constant));
   }
 
-  private BoundExpression bind(Expression filter) {
-    return new BoundExpression(filter, new Binding(whole, columns, "", false));
+  private BoundExpression bind(Expression filter, String label) {
+    Binding binding = new Binding(whole, columns, label, false);
+    filterNeeds.put(label, binding.needs);
+    return new BoundExpression(filter, binding);
   }
 
   private void requireColumns(String place) {

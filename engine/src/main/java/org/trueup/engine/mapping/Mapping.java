@@ -11,6 +11,7 @@ import org.trueup.api.Field;
 import org.trueup.api.Setting;
 import org.trueup.api.Settings;
 import org.trueup.api.Suggestion;
+import org.trueup.api.ValuePath;
 import org.trueup.api.ValueType;
 import org.trueup.api.Values;
 import org.trueup.engine.config.Section;
@@ -133,6 +134,18 @@ public final class Mapping {
             .filter(rule -> rule.to.isEmpty() && rule.source().equals(Optional.of(source)))
             .min(Comparator.comparing(rule -> !rule.onlyCopies()))
             .map(rule -> rule.name);
+  }
+
+  /** Returns a path into the record as a path into the source, if its field is a plain copy. */
+  public Optional<String> pathInSource(String path) {
+    if (takesAll()) {
+      return Optional.of(path);
+    }
+    String field = String.join("", ValuePath.parse(path).names());
+    return rule(field)
+        .filter(rule -> rule.to.isEmpty() && rule.onlyCopies() && path.startsWith(field))
+        .flatMap(FieldRule::source)
+        .map(source -> source + path.substring(field.length()));
   }
 
   /** Returns the source's names for the key's fields, if the key has their values as they are. */

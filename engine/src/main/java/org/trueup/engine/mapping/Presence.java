@@ -24,33 +24,58 @@ public final class Presence {
   private final Map<String, ValuePath> paths = new LinkedHashMap<>();
   private final Map<String, Set<String>> fields = new HashMap<>();
   private final Map<String, Set<String>> soleFields = new HashMap<>();
+  private final Set<String> filterNames = new HashSet<>();
+  private final Set<String> markerNames;
+
+  /** The paths that others read in the record. */
+  private final Map<String, ValuePath> inRecord = new LinkedHashMap<>();
+
   private Map<String, @Nullable Object> source = Map.of();
 
   Presence(Fitting fitting) {
     this.fitting = fitting;
-    if (takesAll()) {
-      return;
-    }
     Map<String, Set<String>> reads = new HashMap<>();
     IntStream.concat(Arrays.stream(fitting.keyOrder), Arrays.stream(fitting.otherOrder))
+        .mapToObj(at -> fitting.makers[at])
+        .filter(maker -> !takesAll())
         .forEach(
-            at -> {
-              FieldMaker maker = fitting.makers[at];
-              Set<String> names =
-                  new HashSet<>(
-                      fitting.whole.wantedBy.getOrDefault(maker.field().name(), Set.of()));
-              maker.needs().forEach(other -> names.addAll(reads.getOrDefault(other, Set.of())));
-              reads.put(maker.field().name(), names);
-              names.forEach(name -> watch(name, maker, names.size() == 1));
+            maker -> {
+              String field = maker.field().name();
+              Set<String> names = namesOf(field, maker.needs(), reads);
+              reads.put(field, names);
+              long roots = names.stream().filter(fitting.whole.wanted::contains).count();
+              names.stream()
+                  .filter(this::watch)
+                  .forEach(
+                      name ->
+                          feeds(name, maker, roots == 1 && fitting.whole.wanted.contains(name)));
             });
+    markerNames = namesOfFilter(Fitting.DELETED_WHEN, reads);
+    filterNames.addAll(markerNames);
+    filterNames.addAll(namesOfFilter(Fitting.WHERE, reads));
+    filterNames.forEach(this::watch);
   }
 
-  private void watch(String name, FieldMaker maker, boolean alone) {
-    Optional<Columns.Found> found = fitting.columns.find(name);
-    if (found.isEmpty() || fitting.columns.column(name).isPresent()) {
-      return;
-    }
-    paths.put(name, found.get().path());
+  private Set<String> namesOf(String field, Set<String> needs, Map<String, Set<String>> reads) {
+    Set<String> names = new HashSet<>(fitting.whole.wantedBy.getOrDefault(field, Set.of()));
+    names.addAll(fitting.whole.nestedBy.getOrDefault(field, Set.of()));
+    needs.forEach(other -> names.addAll(reads.getOrDefault(other, Set.of())));
+    return names;
+  }
+
+  private Set<String> namesOfFilter(String filter, Map<String, Set<String>> reads) {
+    return namesOf(filter, fitting.filterNeeds.getOrDefault(filter, Set.of()), reads);
+  }
+
+  /** Starts looking for a name in each row, and returns whether a row can lack it. */
+  private boolean watch(String name) {
+    Optional<Columns.Found> found =
+        fitting.columns.find(name).filter(unused -> fitting.columns.column(name).isEmpty());
+    found.ifPresent(column -> paths.put(name, column.path()));
+    return found.isPresent();
+  }
+
+  private void feeds(String name, FieldMaker maker, boolean alone) {
     for (String field :
         maker.target().orElseGet(() -> ValuePath.name(maker.field().name())).names()) {
       fields.computeIfAbsent(name, unused -> new HashSet<>()).add(field);
@@ -58,6 +83,38 @@ public final class Presence {
         soleFields.computeIfAbsent(name, unused -> new HashSet<>()).add(field);
       }
     }
+  }
+
+  /** Also looks for a path that others read in the record, if it leads into a field's value. */
+  public void watchInRecord(String name) {
+    Columns own = new Columns(fitting.openEnded ? List.of() : fitting.fields);
+    own.find(name)
+        .map(Columns.Found::path)
+        .filter(path -> !path.isName() && !path.names().isEmpty())
+        .ifPresent(
+            path -> {
+              inRecord.put(name, path);
+              Set<String> whole = fields.computeIfAbsent(name, unused -> new HashSet<>());
+              whole.addAll(path.names());
+              if (takesAll()) {
+                whole.add(name);
+              }
+            });
+  }
+
+  /** Returns the path of a name that is looked for in the record. */
+  public Optional<ValuePath> pathInRecord(String name) {
+    return Optional.ofNullable(inRecord.get(name));
+  }
+
+  /** Returns the names on which {@code where} or {@code deleted-when} depends. */
+  public Set<String> filterNames() {
+    return filterNames;
+  }
+
+  /** Returns whether {@code deleted-when} depends on a name. */
+  public boolean marksDeletes(String name) {
+    return markerNames.contains(name);
   }
 
   void mapping(Map<String, @Nullable Object> row) {
@@ -69,9 +126,11 @@ public final class Presence {
     return fitting.mapping.takesAll();
   }
 
-  /** Returns the names and paths that the mapping reads, and that a row may lack. */
+  /** Returns the names and paths that are read, and that a row may lack. */
   public Set<String> optionalNames() {
-    return paths.keySet();
+    Set<String> names = new HashSet<>(paths.keySet());
+    names.addAll(inRecord.keySet());
+    return names;
   }
 
   /** Returns the columns that become fields as they are, and that every row therefore has. */
@@ -85,19 +144,27 @@ public final class Presence {
   public void forEachName(Mapped last, Consumer<String> visitor) {
     if (fitting.openEnded) {
       last.record().keySet().forEach(visitor);
-    } else if (!paths.isEmpty()) {
-      paths.forEach(
+    }
+    if (!paths.isEmpty() || !inRecord.isEmpty()) {
+      paths.forEach((name, path) -> visit(name, path.read(source), last, visitor));
+      inRecord.forEach(
           (name, path) -> {
-            if (path.read(source) != Names.ABSENT) {
-              visitor.accept(name);
+            if (!paths.containsKey(name)) {
+              visit(name, path.read(last.record()), last, visitor);
             }
           });
     }
   }
 
+  private void visit(String name, @Nullable Object value, Mapped last, Consumer<String> visitor) {
+    if (value != Names.ABSENT && !(fitting.openEnded && last.record().containsKey(name))) {
+      visitor.accept(name);
+    }
+  }
+
   /** Returns the record's fields that depend on a name. */
   public Set<String> fieldsOf(String name) {
-    return takesAll() ? Set.of(name) : fields.getOrDefault(name, Set.of());
+    return fields.getOrDefault(name, takesAll() ? Set.of(name) : Set.of());
   }
 
   /** Returns the record's fields that depend on a name and on nothing else of the row. */
