@@ -54,7 +54,8 @@ class LedgerCareTest extends World {
     source.products(0, 2);
     run();
     Path empty = Files.createFile(folder.resolve("empty.db"));
-    assertThatThrownBy(() -> trueup().restoreLedger(empty)).hasMessageContaining("knows none");
+    assertThatThrownBy(() -> trueup().restoreLedger(empty))
+        .hasMessageContaining("cannot be read as a backup");
     Path catalog = Files.writeString(folder.resolve("products.csv"), "sku,name\n".repeat(100));
     assertThatThrownBy(() -> trueup().restoreLedger(catalog))
         .hasMessageContaining("cannot be read as a backup");

@@ -43,6 +43,7 @@ public final class Ledger implements AutoCloseable {
     try {
       Lease lease = lease("format", () -> {});
       try (lease) {
+        place.startMaking();
         place.makePrivate();
         work.accept(this);
       }
@@ -59,7 +60,9 @@ public final class Ledger implements AutoCloseable {
   }
 
   private void migrate() {
+    place.requireNotEmptied(db);
     Migrations.apply(db, place);
+    place.endMaking();
     checker().requireEveryOwner();
   }
 
@@ -87,6 +90,7 @@ public final class Ledger implements AutoCloseable {
       return 0;
     }
     try (Database db = new Database(place)) {
+      place.requireNotEmptied(db);
       return Migrations.version(db, place);
     }
   }

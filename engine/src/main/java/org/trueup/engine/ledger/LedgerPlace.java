@@ -58,6 +58,14 @@ public abstract sealed class LedgerPlace permits SqlitePlace, PostgresPlace {
   /** Keeps others from reading the ledger's files, and makes them if need be. */
   void makePrivate() {}
 
+  /** Notes, if there is no ledger here, that one is about to be made. */
+  void startMaking() {}
+
+  void endMaking() {}
+
+  /** Throws if there was a ledger here, and nothing is left of it. */
+  void requireNotEmptied(Database db) {}
+
   /** Throws if the database finds fault with its own pages and indexes. */
   void checkStorage(Database db) {}
 

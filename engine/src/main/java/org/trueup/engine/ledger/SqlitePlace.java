@@ -143,6 +143,39 @@ final class SqlitePlace extends LedgerPlace {
     }
   }
 
+  /** It is there from before the ledger's file until that has its tables. */
+  private Path makingMarker() {
+    return withSuffix(file, "-locks").resolve("making");
+  }
+
+  @Override
+  void startMaking() {
+    try {
+      if (!exists() && !Files.exists(makingMarker())) {
+        Files.createFile(makingMarker(), PrivateFiles.attributes(file));
+      }
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+  }
+
+  @Override
+  void endMaking() {
+    try {
+      Files.deleteIfExists(makingMarker());
+    } catch (IOException e) {
+      throw cannotWrite(e);
+    }
+  }
+
+  /** The marker is looked at first, since another process may finish the ledger meanwhile. */
+  @Override
+  void requireNotEmptied(Database db) {
+    if (!Files.exists(makingMarker()) && version(db) == 0) {
+      throw db.damaged("it is empty");
+    }
+  }
+
   private Path realFile() throws IOException {
     return Files.exists(file) ? file.toRealPath() : file;
   }
