@@ -6,7 +6,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** A table whose database has its own rules about keys and about references to other tables. */
+/**
+ * A table whose database has its own rules about keys and about references to other tables. Once a
+ * writer has finished with a shape, a run that has nothing to send opens none.
+ */
 public interface RelationalTarget extends KeyedTarget {
   /**
    * The rows that one feed keeps in one table.

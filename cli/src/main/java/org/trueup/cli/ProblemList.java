@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.trueup.engine.delivery.Finding;
 import org.trueup.engine.ledger.Problem;
 import org.trueup.engine.operations.ProblemsReport;
 
@@ -79,7 +80,10 @@ record ProblemList(ProblemsReport report, Invocation invocation) {
               + " (add --dismiss to give up a refused event)";
       case CONFLICT -> "Mend the records or the target, then: " + invocation.suggest("retry");
       case AMBIGUOUS -> "Remove the twins, or choose among them: " + invocation.suggest("adopt");
-      case DRIFT -> "To mend the target: " + invocation.suggest("verify --repair");
+      case DRIFT ->
+          Finding.defiesRepair(problem.flaw())
+              ? "Mend the target by hand, then: " + invocation.suggest("run")
+              : "To mend the target: " + invocation.suggest("verify --repair");
       case FAILED -> "Mend what failed, then: " + invocation.suggest("run");
     };
   }

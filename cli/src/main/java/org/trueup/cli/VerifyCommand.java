@@ -57,7 +57,9 @@ final class VerifyCommand implements Command {
           if (!repair
               && report.targets().values().stream()
                   .flatMap(target -> target.found().first().stream())
-                  .anyMatch(finding -> finding.repairable() && !finding.withheld())) {
+                  .anyMatch(
+                      finding ->
+                          finding.repairable() && finding.obstacle() == Finding.Obstacle.NONE)) {
             console.print(
                 "To mend them: "
                     + invocation.suggest(
@@ -73,10 +75,14 @@ final class VerifyCommand implements Command {
   }
 
   private static String remarkOn(Finding finding) {
-    if (finding.withheld()) {
-      return " (not repaired while its delete is held, or until a read confirms it after a restore)";
-    }
-    return finding.repairable() ? "" : " (not Trueup's to remove)";
+    return switch (finding.obstacle()) {
+      case WITHHELD ->
+          " (not repaired while its delete is held, or until a read confirms it after a restore)";
+      case DUPLICATE -> " (a further row with this key; remove all but one of them)";
+      case SURVIVED_REPAIR ->
+          " (a repair did not mend it; look for what undoes the write, such as a trigger)";
+      case NONE -> finding.repairable() ? "" : " (not Trueup's to remove)";
+    };
   }
 
   private static void print(String name, VerifyReport.Verified target, Console console) {

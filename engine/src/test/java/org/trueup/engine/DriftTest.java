@@ -288,6 +288,22 @@ class DriftTest extends World {
     assertThat(repair().exitCode()).isEqualTo(3);
     assertThat(notes(run())).isEmpty();
     assertThat(drifted()).containsExactly("k0", "k1");
+    yaml = feed("key: sku") + "targets: { shop: { to: table } }";
+    run();
+    assertThat(problems())
+        .hasSize(2)
+        .allMatch(problem -> problem.flaw().reason().contains("a repair did not mend it"));
+  }
+
+  @Test
+  void aRecordThatIsMissingOrWrongIsNotCountedAsAnOwnForm() {
+    upperCaseOnWrite();
+    source.csv("sku;name", "A;Lamp", "B;Desk", "C;Sofa");
+    run();
+    repair();
+    shop.rows.remove("A");
+    edit("B");
+    assertThat(notes(run())).containsEntry("ownForms", 1L);
   }
 
   @Test

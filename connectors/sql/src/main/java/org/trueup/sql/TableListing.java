@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.ReadBack;
@@ -102,17 +103,26 @@ final class TableListing implements ReadBack.Listing {
     }
   }
 
-  /** Returns empty if the database rejects one of the keys, as after a column's type changed. */
+  /**
+   * Returns empty if the database rejects one of the keys, as after a column's type changed. It
+   * also does if a key comes twice, since only a scan tells two rows from one that two statements
+   * found.
+   */
   private Optional<List<Map<String, @Nullable Object>>> lookUp(
       List<Map<String, @Nullable Object>> records) throws SQLException {
     Map<String, List<Object>> missing = new LinkedHashMap<>();
     records.forEach(
         record -> layout.keyOf(record).ifPresent(key -> missing.put(layout.identity(key), key)));
     List<Map<String, @Nullable Object>> items = new ArrayList<>();
+    List<String> identities = new ArrayList<>();
     Session.Visitor collect =
         row -> {
           items.add(item(row));
-          missing.remove(finder.identityOf(row));
+          String identity = finder.identityOf(row);
+          if (identity != null) {
+            identities.add(identity);
+            missing.remove(identity);
+          }
         };
     try {
       table.select(layout.columns, List.copyOf(missing.values()), collect);
@@ -130,7 +140,9 @@ final class TableListing implements ReadBack.Listing {
       }
       throw e;
     }
-    return Optional.of(items);
+    return Set.copyOf(identities).size() < identities.size()
+        ? Optional.empty()
+        : Optional.of(items);
   }
 
   @Override

@@ -74,7 +74,7 @@ public final class Audit {
             "(the file as a whole)",
             List.of(),
             true,
-            false);
+            Finding.Obstacle.NONE);
     return new Drift(0, 0, 0, 0, 1, 0, List.of(file));
   }
 

@@ -65,9 +65,10 @@ public final class Delivery {
     this.handoffs = handoffs;
     target = routes.get(0).target();
     tally = new Tally(run);
-    driftCheck = new DriftCheck(run, this.routes, neighbours, tally);
+    TableReadiness readiness = new TableReadiness(run.ledger().marks());
+    driftCheck = new DriftCheck(run, this.routes, neighbours, tally, readiness);
     strays = new Strays(run.ledger());
-    keyed = new KeyedDestination(run, routes.get(0), configured, tally, strays, reread);
+    keyed = new KeyedDestination(run, routes.get(0), configured, tally, strays, readiness, reread);
   }
 
   /** Delivers, and returns the result for each target by name. */

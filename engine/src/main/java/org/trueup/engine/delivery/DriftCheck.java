@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.trueup.api.ExportTarget;
+import org.trueup.api.SyncException;
 import org.trueup.engine.run.Run;
 
 /** Looks at one destination around a delivery, which holds its lease meanwhile. */
@@ -18,6 +19,7 @@ final class DriftCheck {
   private final Run run;
   private final Tally tally;
   private final Refill refill;
+  private final TableReadiness readiness;
 
   /** What was asked of each subscription. A delivery repairs once, so that it ends. */
   private final Map<Long, Repair> repairs = new HashMap<>();
@@ -25,11 +27,16 @@ final class DriftCheck {
   /** The subscriptions that have had their sample, which a repeated delivery does not repeat. */
   private final Set<Long> sampled = new HashSet<>();
 
+  /** The subscriptions whose table no longer fitted, and got a writer to add what it lacks. */
+  private final Set<Long> reopened = new HashSet<>();
+
   /** Takes the routes that are delivered, and all of their destination's. */
-  DriftCheck(Run run, List<Route> routes, List<Route> configured, Tally tally) {
+  DriftCheck(
+      Run run, List<Route> routes, List<Route> configured, Tally tally, TableReadiness readiness) {
     this.run = run;
     this.tally = tally;
-    refill = new Refill(run, routes, configured);
+    this.readiness = readiness;
+    refill = new Refill(run, routes, configured, readiness);
   }
 
   /** Returns true if a table has gone, and is to be filled again. */
@@ -37,13 +44,13 @@ final class DriftCheck {
     return !isExport(lanes.get(0)) && refill.ifGone(lanes);
   }
 
-  /** Returns true if it has asked for repairs, which a further attempt then sends. */
+  /** Returns true if it has asked for repairs or a writer, which takes a further attempt. */
   boolean afterDelivery(List<Lane> lanes) {
     lanes.forEach(this::endSettled);
     if (UNSAMPLED.contains(run.purpose())) {
       return false;
     }
-    int asked = repairs.size();
+    int asked = repairs.size() + reopened.size();
     for (Lane lane : lanes) {
       if (lane.hasShape() && Verification.watches(lane.route)) {
         Repair repair = repairs.get(lane.subscription.id);
@@ -52,10 +59,10 @@ final class DriftCheck {
         } else {
           confirm(repair, lane, lanes);
         }
-        tally.count(lane, Tally.OWN_FORMS, OwnForms.count(run.ledger(), lane.subscription));
+        tally.count(lane, Tally.OWN_FORMS, OwnForms.count(run.ledger(), lane));
       }
     }
-    return repairs.size() > asked;
+    return repairs.size() + reopened.size() > asked;
   }
 
   private static boolean isExport(Lane lane) {
@@ -170,14 +177,26 @@ final class DriftCheck {
   private Optional<Findings> read(
       Lane lane, LaneAudit audit, Expectations expectations, Repair repair) {
     try {
+      readiness.requireReached();
       return Optional.of(audit.read(expectations, repair, 0));
     } catch (RuntimeException e) {
       // If the fault is the ledger's, this throws it again.
       expectations.forEach(expected -> {});
+      if (e instanceof SyncException misfit
+          && misfit.kind() == SyncException.Kind.CONFIGURATION
+          && !reopened.contains(lane.subscription.id)
+          && readiness.doubt(lane)) {
+        reopened.add(lane.subscription.id);
+        sampled.remove(lane.subscription.id);
+        return Optional.empty();
+      }
       run.progress()
           .notice(
               "The target '%s' could not be read back, so it was not checked. %s To stop checking it, write 'verify: off' on the target."
-                  .formatted(lane.route.name(), run.secrets().mask(e).getMessage()));
+                  .formatted(
+                      lane.route.name(),
+                      String.valueOf(run.secrets().mask(e).getMessage())
+                          .replaceFirst("[.]?$", ".")));
       return Optional.empty();
     }
   }

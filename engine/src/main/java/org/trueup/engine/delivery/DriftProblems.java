@@ -30,10 +30,14 @@ final class DriftProblems {
    *
    * @param outdated hashes of the values found that Trueup had sent before
    */
-  record Cause(int slot, String key, Flaw flaw, List<Long> outdated) {
+  record Cause(int slot, String key, Flaw flaw, List<Long> outdated, boolean survivedRepair) {
     static Cause of(int slot, Finding finding, List<Finding.Difference> outdated) {
       return new Cause(
-          slot, finding.key(), finding.flaw(), outdated.stream().map(DriftProblems::hash).toList());
+          slot,
+          finding.key(),
+          finding.flaw(),
+          outdated.stream().map(DriftProblems::hash).toList(),
+          finding.obstacle() == Finding.Obstacle.SURVIVED_REPAIR);
     }
   }
 
@@ -69,7 +73,8 @@ final class DriftProblems {
               problem.flaw(),
               entry.kept().get("outdated") instanceof List<?> hashes
                   ? hashes.stream().map(Long.class::cast).toList()
-                  : List.of());
+                  : List.of(),
+              Boolean.TRUE.equals(entry.kept().get("survived")));
       byKey.put(
           problem.key(),
           new Open(cause, entry.kept().get("content") instanceof Long content ? content : 0));
@@ -110,6 +115,11 @@ final class DriftProblems {
   boolean wasOutdated(Change change, Finding.Difference difference) {
     Open open = byKey.get(change.key());
     return open != null && open.cause().outdated().contains(hash(difference));
+  }
+
+  boolean hasSurvivedRepair(Change change) {
+    Open open = byKey.get(change.key());
+    return open != null && open.cause().survivedRepair();
   }
 
   boolean isEmptied() {
@@ -191,7 +201,9 @@ final class DriftProblems {
               "content",
               open.content(),
               "outdated",
-              cause.outdated()));
+              cause.outdated(),
+              "survived",
+              cause.survivedRepair()));
     }
   }
 

@@ -17,10 +17,13 @@ final class Findings {
   /** The keys whose item is wrong, and is Trueup's to mend. */
   final BitSet wrong = new BitSet();
 
+  /** Those of them that have several rows, which no repair mends. */
+  final BitSet duplicated = new BitSet();
+
   /** The keys that were not compared, since a change of theirs has yet to be delivered. */
   final BitSet pending = new BitSet();
 
-  /** The first findings that are Trueup's to mend. */
+  /** The first findings that are problems. */
   final List<DriftProblems.Cause> causes = new ArrayList<>();
 
   final Expectations expectations;
@@ -101,6 +104,7 @@ final class Findings {
     }
     if (fields.isEmpty()) {
       inOwnForm++;
+      ownForms.setCounted(change.slot(), lane.holdings.content(change.slot()));
     } else {
       addOwn(Finding.Kind.DIFFERENT, change, fields, outdated);
     }
@@ -142,10 +146,34 @@ final class Findings {
     }
   }
 
+  /** Notes a further row under a live key. */
+  void duplicate(Expectations.Expected expected) {
+    Change change = expected.change();
+    wrong.set(change.slot());
+    duplicated.set(change.slot());
+    // What the first row showed is moot, since it may be the one that has to go.
+    causes.removeIf(cause -> cause.slot() == change.slot());
+    add(
+        new Finding(
+            Finding.Kind.EXTRA,
+            lane.route.feed().name(),
+            change.key(),
+            List.of(),
+            false,
+            Finding.Obstacle.DUPLICATE),
+        change.slot(),
+        List.of());
+  }
+
   void stranger(String key) {
     add(
         new Finding(
-            Finding.Kind.EXTRA, lane.route.feed().name(), key, List.of(), isExport(), false),
+            Finding.Kind.EXTRA,
+            lane.route.feed().name(),
+            key,
+            List.of(),
+            isExport(),
+            Finding.Obstacle.NONE),
         DriftProblems.NO_SLOT,
         List.of());
   }
@@ -161,16 +189,20 @@ final class Findings {
       List<Finding.Difference> fields,
       List<Finding.Difference> outdated) {
     wrong.set(change.slot());
+    ownForms.setCounted(change.slot(), 0);
     add(
-        new Finding(
-            kind,
-            lane.route.feed().name(),
-            change.key(),
-            fields,
-            true,
-            lane.isWithheld(change.slot())),
+        new Finding(kind, lane.route.feed().name(), change.key(), fields, true, obstacleTo(change)),
         change.slot(),
         outdated);
+  }
+
+  private Finding.Obstacle obstacleTo(Change change) {
+    if (lane.isWithheld(change.slot())) {
+      return Finding.Obstacle.WITHHELD;
+    }
+    return !isExport() && (repair.covers(change) || problems.hasSurvivedRepair(change))
+        ? Finding.Obstacle.SURVIVED_REPAIR
+        : Finding.Obstacle.NONE;
   }
 
   private void add(Finding finding, int slot, List<Finding.Difference> outdated) {
@@ -178,7 +210,8 @@ final class Findings {
     if (first.size() < limit) {
       first.add(finding);
     }
-    if (finding.repairable() && causes.size() < DriftProblems.MOST) {
+    if ((finding.repairable() || slot != DriftProblems.NO_SLOT)
+        && causes.size() < DriftProblems.MOST) {
       causes.add(DriftProblems.Cause.of(slot, finding, outdated));
     }
   }

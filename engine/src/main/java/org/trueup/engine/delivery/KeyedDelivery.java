@@ -55,6 +55,7 @@ final class KeyedDelivery implements AutoCloseable {
   private final Lane lane;
   private final Site site;
   private final Tally tally;
+  private final TableReadiness readiness;
   private @Nullable WriterThread writer;
   private @Nullable Shape writerShape;
   private @Nullable FeedIndex fillIndex;
@@ -63,10 +64,11 @@ final class KeyedDelivery implements AutoCloseable {
   /** For each change parked in this attempt, how much had been delivered before its batch. */
   private final Map<Integer, Long> triedAt = new HashMap<>();
 
-  KeyedDelivery(Run run, Lane lane, Site site) {
+  KeyedDelivery(Run run, Lane lane, Site site, TableReadiness readiness) {
     this.run = run;
     this.lane = lane;
     this.site = site;
+    this.readiness = readiness;
     tally = site.tally();
   }
 
@@ -89,9 +91,9 @@ final class KeyedDelivery implements AutoCloseable {
   }
 
   private void drain() {
-    int most = writer().batchSize();
     for (long read = lane.subscription.position; read < lane.feed.head; ) {
-      List<Change> changes = lane.journal.after(read, lane.feed.head, most, BATCH_BYTES);
+      List<Change> changes =
+          lane.journal.after(read, lane.feed.head, writer().batchSize(), BATCH_BYTES);
       Map<Integer, Change> latest = new LinkedHashMap<>(2 * changes.size());
       for (Change change : changes) {
         if (change.seq() > lane.subscription.fillUntil || isCurrent(change)) {
@@ -317,7 +319,10 @@ final class KeyedDelivery implements AutoCloseable {
   }
 
   private void finishWriter() {
-    writer().finish().forEach(run.progress()::notice);
+    if (writer != null || !readiness.isReady(lane)) {
+      writer().finish().forEach(run.progress()::notice);
+      readiness.finished(lane);
+    }
   }
 
   private Courier open(Shape shape) {
@@ -346,6 +351,7 @@ final class KeyedDelivery implements AutoCloseable {
     Shape shape = lane.shaper().shape();
     if (writer == null || !shape.equals(writerShape)) {
       close();
+      readiness.requireReached();
       writer = new WriterThread(open(shape), lane.route.name(), run.ledger()::requireLeases);
       writerShape = shape;
     }

@@ -33,6 +33,7 @@ final class KeyedDestination {
   private final LiveTables tables;
   private final Tally tally;
   private final Strays strays;
+  private final TableReadiness readiness;
   private final Destination remote;
   private final Optional<SharedClaims> shared;
   private final BiConsumer<Feed, List<String>> reread;
@@ -44,10 +45,12 @@ final class KeyedDestination {
       List<Route> all,
       Tally tally,
       Strays strays,
+      TableReadiness readiness,
       BiConsumer<Feed, List<String>> reread) {
     this.run = run;
     this.tally = tally;
     this.strays = strays;
+    this.readiness = readiness;
     this.reread = reread;
     target = route.target();
     destination = route.destination();
@@ -101,7 +104,7 @@ final class KeyedDestination {
     List<KeyedDelivery> deliveries = new ArrayList<>();
     try {
       for (Lane lane : lanes) {
-        KeyedDelivery delivery = new KeyedDelivery(run, lane, site);
+        KeyedDelivery delivery = new KeyedDelivery(run, lane, site, readiness);
         deliveries.add(delivery);
         postponing.set(deliveries.size() < lanes.size());
         delivery.follow(handoffs.apply(lane.route.feed().name()));

@@ -137,6 +137,8 @@ final class ListingAudit {
     } else if (known) {
       seen.set(at);
       expectations.at(at).ifPresent(deleted -> judgeDeleted(deleted, found));
+    } else if (at != NONE && there.get(at) && !findings.isExport()) {
+      expectations.at(at).ifPresent(findings::duplicate);
     } else if (expectations.coversAll() && !expectations.isShared()) {
       findings.stranger(Keys.of(shaper.matchOf(found)).orElse(""));
     }

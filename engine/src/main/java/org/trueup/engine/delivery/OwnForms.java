@@ -1,6 +1,5 @@
 package org.trueup.engine.delivery;
 
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,26 +16,45 @@ import org.trueup.engine.ledger.Subscription;
 final class OwnForms {
   private static final String SUMMARY = "summary";
   private static final String FIELDS = "fields";
-  private static final String RECORDS = "records";
 
   private final Ledger ledger;
   private final String owner;
   private final Map<String, SlotTable> byField = new TreeMap<>();
+
+  /** For each record that was last found in an own form, what the target had confirmed by then. */
+  private final SlotTable counted;
+
   private boolean edited;
 
   OwnForms(Ledger ledger, Subscription subscription) {
     this.ledger = ledger;
     owner = ownerOf(subscription);
+    counted = countedOf(ledger, subscription);
     if (ledger.keyValues(owner).get(SUMMARY).get(FIELDS) instanceof List<?> fields) {
       fields.forEach(field -> tableOf(field.toString()));
     }
   }
 
-  /** Returns how many records have one, without loading them. */
-  static long count(Ledger ledger, Subscription subscription) {
-    return ledger.keyValues(ownerOf(subscription)).get(SUMMARY).get(RECORDS) instanceof Long count
-        ? count
-        : 0;
+  /** Returns how many records were last found in one, and have not been rewritten since. */
+  static long count(Ledger ledger, Lane lane) {
+    SlotTable counted = countedOf(ledger, lane.subscription);
+    return IntStream.range(0, counted.size())
+        .filter(
+            slot ->
+                counted.get(slot, 0) != 0 && counted.get(slot, 0) == lane.holdings.content(slot))
+        .count();
+  }
+
+  private static SlotTable countedOf(Ledger ledger, Subscription subscription) {
+    return ledger.slotTable("in own form " + subscription.id, 1);
+  }
+
+  /** Counts a record while it has some content, or with 0 no longer. */
+  void setCounted(int slot, long content) {
+    if (counted.get(slot, 0) != content) {
+      counted.set(slot, 0, content);
+      edited = true;
+    }
   }
 
   private static String ownerOf(Subscription subscription) {
@@ -63,6 +81,9 @@ final class OwnForms {
 
   /** Forgets a record's own forms in the fields that no longer differ. */
   void retain(int slot, List<Finding.Difference> differences) {
+    if (differences.isEmpty()) {
+      setCounted(slot, 0);
+    }
     for (Map.Entry<String, SlotTable> field : byField.entrySet()) {
       if (field.getValue().get(slot, 0) != 0
           && differences.stream().noneMatch(other -> other.field().equals(field.getKey()))) {
@@ -81,18 +102,9 @@ final class OwnForms {
     if (!edited) {
       return;
     }
-    BitSet records = new BitSet();
-    for (SlotTable table : byField.values()) {
-      table.saveCompactly();
-      IntStream.range(0, table.size())
-          .filter(slot -> table.get(slot, 0) != 0)
-          .forEach(records::set);
-    }
-    ledger
-        .keyValues(owner)
-        .put(
-            SUMMARY,
-            Map.of(FIELDS, List.copyOf(byField.keySet()), RECORDS, (long) records.cardinality()));
+    byField.values().forEach(SlotTable::saveCompactly);
+    counted.saveCompactly();
+    ledger.keyValues(owner).put(SUMMARY, Map.of(FIELDS, List.copyOf(byField.keySet())));
     edited = false;
   }
 }

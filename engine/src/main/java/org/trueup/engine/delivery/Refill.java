@@ -21,12 +21,14 @@ final class Refill {
   private final List<Route> routes;
   private final List<Route> configured;
   private final Marks marks;
+  private final TableReadiness readiness;
 
   /** Whether this delivery has begun a refill, so that rows in the table do not show it to last. */
   private boolean begun;
 
   /** Takes the routes that are delivered, and all of their destination's. */
-  Refill(Run run, List<Route> routes, List<Route> configured) {
+  Refill(Run run, List<Route> routes, List<Route> configured, TableReadiness readiness) {
+    this.readiness = readiness;
     this.run = run;
     this.routes = routes;
     this.configured = configured;
@@ -39,9 +41,14 @@ final class Refill {
         configured.size() > routes.size()
             || lanes.stream().anyMatch(lane -> lane.holdings.size() > 0);
     if (!everSent && !isPartition()) {
+      // Nothing is lost if it has gone, but only a writer would then make it again.
+      lanes.forEach(readiness::doubt);
       return false;
     }
-    boolean missing = target().missing();
+    boolean missing = readiness.findsMissing(target(), lanes);
+    if (readiness.unreachable().isPresent()) {
+      return false;
+    }
     Optional<Boolean> empty = missing ? Optional.of(true) : isEmpty();
     boolean started = empty.orElse(false) && start(lanes, missing);
     boolean refills = isPartition() ? followRemakes(lanes) : started;

@@ -17,6 +17,7 @@ record Repair(BitSet slots, long head) {
   static Optional<Repair> ask(Ledger ledger, Lane lane, Findings findings) {
     BitSet slots = new BitSet();
     findings.wrong.stream().filter(slot -> !lane.isWithheld(slot)).forEach(slots::set);
+    slots.andNot(findings.duplicated);
     // A file is written whole, which would send its withheld records too.
     boolean possible =
         findings.isExport()

@@ -1,6 +1,7 @@
 package org.trueup.engine.operations;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +32,12 @@ public record VerifyReport(Map<String, Verified> targets, Map<String, String> sk
 
   @Override
   public int exitCode() {
-    if (targets.values().stream().anyMatch(target -> target.error().isPresent())) {
-      return FAILED;
+    List<SyncException> errors =
+        targets.values().stream().flatMap(target -> target.error().stream()).toList();
+    if (!errors.isEmpty()) {
+      return errors.stream().anyMatch(error -> error.kind() == SyncException.Kind.CONFIGURATION)
+          ? WRONG_USAGE
+          : FAILED;
     }
     return targets.values().stream()
             .anyMatch(target -> target.remaining() > 0 || target.found().pending() > 0)
