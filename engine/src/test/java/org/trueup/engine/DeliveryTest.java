@@ -31,6 +31,23 @@ class DeliveryTest extends World {
   }
 
   @Test
+  void aRecordThatReturnsInALaterBatchOfABacklogKeepsItsRow() {
+    shop.batchSize = 1;
+    source.csv("sku;name", "A;Lamp", "B;Desk");
+    run();
+    int id = shop.ids.get("A");
+    trueup().setPaused(List.of("shop"), true);
+    source.csv("sku;name", "B;Desk");
+    run();
+    source.csv("sku;name", "A;Light", "B;Desk");
+    run();
+    trueup().setPaused(List.of("shop"), false);
+    assertThat(run().exitCode()).isZero();
+    assertThat(shop.ids).containsEntry("A", id);
+    assertThat(shop.value("A", "name")).isEqualTo("Light");
+  }
+
+  @Test
   void aRefusedRecordIsParkedWhileTheOthersLand() {
     source.products(0, 100);
     shop.answer =

@@ -95,12 +95,20 @@ final class KeyedDelivery implements AutoCloseable {
       List<Change> changes =
           lane.journal.after(read, lane.feed.head, writer().batchSize(), BATCH_BYTES);
       Map<Integer, Change> latest = new LinkedHashMap<>(2 * changes.size());
+      read = changes.isEmpty() ? lane.feed.head : changes.get(changes.size() - 1).seq();
       for (Change change : changes) {
-        if (change.seq() > lane.subscription.fillUntil || isCurrent(change)) {
+        if (change.seq() > lane.subscription.fillUntil
+            && change.deleted()
+            && read < lane.feed.head
+            && !isCurrent(change)) {
+          // The record returns in a later batch, and its item may hold values that are not
+          // Trueup's.
+          latest.remove(change.slot());
+          lane.parked.note(change, "superseded", "a later change was sent in its place");
+        } else if (change.seq() > lane.subscription.fillUntil || isCurrent(change)) {
           latest.put(change.slot(), change);
         }
       }
-      read = changes.isEmpty() ? lane.feed.head : changes.get(changes.size() - 1).seq();
       send(latest.values(), new BitSet(), read, lane::save);
     }
     if (!flights.isEmpty()) {
