@@ -170,7 +170,7 @@ class SitecoreStagesIT {
       trueup.with("PROCESSOR_URL", idle.url("")).run("run").exits(0);
       assertThat(sizes(idle)).containsExactly(100, 100, 30, 100, 100, 30);
     }
-    trueup.run("run").exits(0);
+    trueup.run("run", "--moved", "todo").exits(0);
     trueup.run("run").exits(0);
     assertThat(sizes(processor)).containsExactly(100, 100, 30);
 
