@@ -80,7 +80,7 @@ final class Capture {
     sameMapping = state.definition == feed.definition();
     lookedUp =
         feeds.lookedInto(feed).stream()
-            .mapToLong(name -> run.ledger().feed(name).head)
+            .mapToLong(name -> run.ledger().feed(name).revision())
             .reduce(0, Hashes::pair);
   }
 

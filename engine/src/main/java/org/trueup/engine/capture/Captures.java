@@ -63,7 +63,8 @@ public final class Captures {
   }
 
   private boolean readIfDue(Feed feed, Handoff handoff, Sharing sharing) {
-    List<Long> inputs = feeds.inputsOf(feed).map(name -> run.ledger().feed(name).head).toList();
+    List<Long> inputs =
+        feeds.inputsOf(feed).map(name -> run.ledger().feed(name).revision()).toList();
     FeedResult earlier = results.get(feed.name());
     if (earlier != null
         && (earlier.error().isPresent() || inputs.equals(inputsAtLastRead.get(feed.name())))) {

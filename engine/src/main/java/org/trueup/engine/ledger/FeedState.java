@@ -144,6 +144,11 @@ public final class FeedState {
     return firstRun == 0 || change.seq() <= firstLoadEnd || change.commit().run() == firstRun;
   }
 
+  /** Returns a number that changes when a record does, or is confirmed after a restore. */
+  public long revision() {
+    return head + ((long) unconfirmed.cardinality() << 32);
+  }
+
   /** Returns a codec for the records up to {@link #head}, whose new field names are saved here. */
   public RecordCodec codec() {
     return new RecordCodec(dictionary);
