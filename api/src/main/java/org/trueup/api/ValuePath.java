@@ -32,6 +32,9 @@ public final class ValuePath implements Accessor {
     }
   }
 
+  private static final List<@Nullable Object> IN_NO_ELEMENT =
+      Collections.unmodifiableList(new ArrayList<>());
+
   private final String whole;
   private final List<Step> steps;
 
@@ -130,15 +133,27 @@ public final class ValuePath implements Accessor {
 
   private List<@Nullable Object> walkEach(List<?> elements, int at) {
     List<@Nullable Object> found = new ArrayList<>();
+    boolean reached = at == steps.size();
     for (Object element : elements) {
       Object inner = walk(element, at);
+      reached |= isFound(inner);
       if (inner instanceof List<?> several && at < steps.size()) {
         found.addAll(several);
       } else if (inner != Names.ABSENT) {
         found.add(inner);
       }
     }
-    return found;
+    return reached ? found : IN_NO_ELEMENT;
+  }
+
+  /** Returns whether a value is there. A name that none of a list's elements has is not. */
+  public boolean isPresentIn(@Nullable Object root) {
+    return isFound(read(root));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Only its identity tells it from a list that is empty.
+  private static boolean isFound(@Nullable Object value) {
+    return value != Names.ABSENT && value != IN_NO_ELEMENT;
   }
 
   /** An empty value finds the elements that lack the name. */

@@ -268,4 +268,31 @@ class LostColumnsTest extends World {
     assertThat(approve().exitCode()).isZero();
     assertThat(pricesOf("5")).isEqualTo(5);
   }
+
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void aNameInsideAListIsLostToo(boolean mappedByFeed) {
+    String fields = "fields: { sku: sku, prices: 'variants[*].price' }";
+    yaml =
+        mappedByFeed
+            ? feed("key: sku, " + fields) + SHOP
+            : feed("key: sku") + "targets: { shop: { to: table, " + fields + " } }";
+    for (String name : List.of("price", "cost")) {
+      source.rows.clear();
+      IntStream.range(0, 30)
+          .forEach(
+              n ->
+                  source.rows.add(
+                      Map.of(
+                          "sku",
+                          "P" + n,
+                          "variants",
+                          n == 0 ? List.of() : List.of(Map.of(name, 5L)))));
+      assertThat(run().exitCode()).isEqualTo(name.equals("price") ? 0 : 3);
+      assertThat(shop.value("P1", "prices")).isEqualTo(List.of(5L));
+    }
+
+    assertThat(approve().exitCode()).isZero();
+    assertThat(shop.value("P1", "prices")).isEqualTo(List.of());
+  }
 }

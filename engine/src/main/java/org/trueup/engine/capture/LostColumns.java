@@ -15,7 +15,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Flaw;
-import org.trueup.api.Names;
 import org.trueup.api.Row;
 import org.trueup.api.ValuePath;
 import org.trueup.engine.ledger.Body;
@@ -253,7 +252,7 @@ final class LostColumns {
   private boolean couldHave(Map<String, @Nullable Object> record, String name) {
     Optional<ValuePath> path = presence.pathInRecord(name);
     return path.isPresent()
-        ? path.get().read(record) != Names.ABSENT
+        ? path.get().isPresentIn(record)
         : !presence.takesAll() || record.containsKey(name);
   }
 

@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.trueup.api.Field;
-import org.trueup.api.Names;
 import org.trueup.api.ValuePath;
 
 /**
@@ -146,18 +145,18 @@ public final class Presence {
       last.record().keySet().forEach(visitor);
     }
     if (!paths.isEmpty() || !inRecord.isEmpty()) {
-      paths.forEach((name, path) -> visit(name, path.read(source), last, visitor));
+      paths.forEach((name, path) -> visit(name, path.isPresentIn(source), last, visitor));
       inRecord.forEach(
           (name, path) -> {
             if (!paths.containsKey(name)) {
-              visit(name, path.read(last.record()), last, visitor);
+              visit(name, path.isPresentIn(last.record()), last, visitor);
             }
           });
     }
   }
 
-  private void visit(String name, @Nullable Object value, Mapped last, Consumer<String> visitor) {
-    if (value != Names.ABSENT && !(fitting.openEnded && last.record().containsKey(name))) {
+  private void visit(String name, boolean present, Mapped last, Consumer<String> visitor) {
+    if (present && !(fitting.openEnded && last.record().containsKey(name))) {
       visitor.accept(name);
     }
   }
