@@ -51,6 +51,16 @@ class EventIdsTest extends World {
   }
 
   @Test
+  void aRecordThatReturnsWhileItsDeleteWasUnderWayIsCreatedAgain() {
+    killWhileADeleteIsUnderWay();
+    source.csv("sku;price", "A;5", "B;9");
+
+    assertThat(run().exitCode()).isZero();
+
+    assertThat(bus.take()).endsWith("deleted A", "created A");
+  }
+
+  @Test
   void aReplayUnderOtherFieldsHasOtherIds() {
     configure("fields: { sku: sku }");
     source.csv("sku;price", "A;5");

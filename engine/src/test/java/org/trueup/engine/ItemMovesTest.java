@@ -58,6 +58,25 @@ class ItemMovesTest extends World {
   }
 
   @Test
+  void aRekeyKeepsTheRowOfARecordThatWaitsForItsLookUp() {
+    String job =
+        "feeds: { brands: { from: other, key: code }, products: { from: memory, key: %s, fields: { sku: sku, ean: ean, "
+            + "brand: { transform: { lookup: { feed: brands, field: code } } } } } }\n"
+            + "targets: { t: { feed: products, to: table, match: sku } }";
+    otherSource.name = "other";
+    otherSource.csv("code", "x", "y");
+    source.csv("sku;ean;brand", "A;1;x", "B;2;y");
+    yaml = job.formatted("sku");
+    run();
+    otherSource.csv("code", "x");
+    yaml = job.formatted("ean");
+
+    assertThat(run(REKEY).exitCode()).isEqualTo(3);
+
+    assertThat(shop.rows).containsOnlyKeys("A", "B");
+  }
+
+  @Test
   void aRunThatSkipsAPausedFeedIsNotInStep() {
     source.products(0, 1);
     run();

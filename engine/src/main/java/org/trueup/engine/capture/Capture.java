@@ -438,7 +438,7 @@ final class Capture {
                     endReplaced,
                     compared.lostColumns.doubtsFilter(),
                     rekeyed,
-                    compared.rejected > 0));
+                    compared.rejected + compared.waiting > 0));
     confirmation.settle(deletes, compared.contradicted, compared.lostColumns.keptBack());
     if (complete && !(cutShort && !deletes.held().isEmpty())) {
       state.lastSlots = sightings.lastSlots();

@@ -385,6 +385,10 @@ final class Comparison {
         remember(key, row);
       }
     } else {
+      if (recorder.pinnedBefore.contains(slot)) {
+        // The source has dropped a record whose creation was undone, which ends its pin.
+        sightings.marked.set(slot);
+      }
       recorder.forgetRow(key);
       leaveOut(key);
     }

@@ -75,7 +75,8 @@ final class EventDelivery implements AutoCloseable {
       resend(lane.parked.slots(Problem.Kind.FAILED), slot -> Herald.Leaving.HOLD);
       releaseHeld();
     }
-    subscription.inFlight = List.of();
+    subscription.inFlight =
+        inDoubt.stream().filter(slot -> lane.parked.has(slot.intValue())).toList();
     lane.completeUnlessFailed();
   }
 
@@ -239,8 +240,9 @@ final class EventDelivery implements AutoCloseable {
         lane.confirmed(change, announcement.content() == Holdings.DELETED, done);
       }
     } else {
-      // Being parked says as much, and keeps the stored list short.
-      inDoubt.remove((long) change.slot());
+      if (announcement.event().isPresent() && reply.delayedBy().isEmpty()) {
+        inDoubt.remove((long) change.slot());
+      }
       lane.parked.park(change, reply, salt);
     }
   }
@@ -262,7 +264,9 @@ final class EventDelivery implements AutoCloseable {
     resend(
         held,
         slot ->
-            heldBefore.get(slot) && !out.get(slot) ? Herald.Leaving.IGNORE : Herald.Leaving.DELETE);
+            heldBefore.get(slot) && !out.get(slot) && !inDoubt.contains((long) slot)
+                ? Herald.Leaving.IGNORE
+                : Herald.Leaving.DELETE);
   }
 
   /** Sends parked changes again, each followed by those of its key that it has held back. */

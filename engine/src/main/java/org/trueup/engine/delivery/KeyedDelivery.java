@@ -77,6 +77,8 @@ final class KeyedDelivery implements AutoCloseable {
     handoff.follow(
         () -> {
           lane.refresh();
+          // A key that has waited may inherit the item of one that the journal is about to delete.
+          sendDue();
           drain();
           sendDue();
         });

@@ -77,7 +77,10 @@ final class UnmergedChanges {
     }
     Shaper.Shaped following = lane.shape(next);
     if (next.deleted() || following.verdict() != Mapped.Verdict.KEEP) {
-      return !next.deleted() || keepsItems();
+      // Where keys share items, even a short-lived record may have kept one from being removed.
+      return !next.deleted()
+          || keepsItems()
+          || (!there && (lane.subscription.tracked || StoredKeys.mayCollide(lane.subscription)));
     }
     Map<String, @Nullable Object> record = lane.shape(change).record();
     return lane.shaper().shape().fields().stream()

@@ -21,9 +21,12 @@ final class Health {
   }
 
   private static boolean isGood(Scene scene, TargetSettings target) {
-    // An item that was left keeps its ean, which another record may come to have.
+    // An item that was left keeps its match value, which another key may come to have.
     boolean leavesEans =
-        target.role == Role.PIM && target.onDelete != TargetSettings.OnDelete.REMOVE;
+        (target.role == Role.PIM
+                || (target.store instanceof Cms
+                    && !scene.job.key(target.role.feed).equals(target.role.match)))
+            && target.onDelete != TargetSettings.OnDelete.REMOVE;
     return target.isActive()
         && !leavesEans
         && !target.store.tampered
