@@ -22,9 +22,14 @@ public sealed interface ReadBack extends AutoCloseable {
     /** Streams every item's values by field name. A destination that is gone has none. */
     void forEach(Consumer<Map<String, @Nullable Object>> visitor);
 
-    /** Streams at least the items that have the match values of some records. */
+    /**
+     * Streams at least the items that have the match values of some records.
+     *
+     * @param deleted records that should have no item, so that finding none calls for no search
+     */
     default void forEachOf(
         List<Map<String, @Nullable Object>> records,
+        List<Map<String, @Nullable Object>> deleted,
         Consumer<Map<String, @Nullable Object>> visitor) {
       forEach(visitor);
     }

@@ -3,6 +3,7 @@ package org.trueup.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Items whose match values change, or that pass to another key. */
@@ -74,6 +75,27 @@ class ItemMovesTest extends World {
     assertThat(run(REKEY).exitCode()).isEqualTo(3);
 
     assertThat(shop.rows).containsOnlyKeys("A", "B");
+  }
+
+  @Test
+  void aKeyThatIsChangedAndChangedBackWhileTheTargetIsPausedRemovesNoRow() {
+    String job =
+        "feeds: { products: { from: memory, key: %s, fields: { sku: sku, ean: ean, note: { on-null: keep } } } }\n"
+            + "targets: { t: { to: table, match: sku } }";
+    source.csv("sku;ean;note", "A;1;x");
+    yaml = job.formatted("sku");
+    run();
+    Map<String, Integer> ids = Map.copyOf(shop.ids);
+    trueup().setPaused(List.of("t"), true);
+    yaml = job.formatted("ean");
+    run(REKEY);
+    yaml = job.formatted("sku");
+    run(REKEY);
+    trueup().setPaused(List.of("t"), false);
+
+    assertThat(run().exitCode()).isZero();
+
+    assertThat(shop.ids).hasSize(1).isEqualTo(ids);
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.trueup.api.KeyedTarget;
 import org.trueup.api.Outcome;
 import org.trueup.api.ReadBack;
@@ -107,9 +108,11 @@ final class MemoryTable implements KeyedTarget {
 
       @Override
       public void forEachOf(
-          List<Map<String, Object>> records, Consumer<Map<String, Object>> visitor) {
-        reads.add(records.size());
-        records.stream()
+          List<Map<String, Object>> records,
+          List<Map<String, Object>> deleted,
+          Consumer<Map<String, Object>> visitor) {
+        reads.add(records.size() + deleted.size());
+        Stream.concat(records.stream(), deleted.stream())
             .map(record -> rows.get(spell(shape.match().stream().map(record::get).toList())))
             .filter(Objects::nonNull)
             .forEach(visitor);

@@ -26,7 +26,7 @@ final class ReadBacks {
       assertThat(listing.isEmpty()).isEqualTo(products.isEmpty());
       List<Map<String, @Nullable Object>> some = products.subList(0, products.size() / 2);
       found.clear();
-      listing.forEachOf(some, found::add);
+      listing.forEachOf(some, List.of(), found::add);
       assertThat(Samples.spelled(Samples.PRODUCTS, found))
           .containsAll(
               Samples.spelled(Samples.PRODUCTS, some.stream().map(listing::expected).toList()));

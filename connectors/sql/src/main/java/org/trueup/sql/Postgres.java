@@ -370,12 +370,11 @@ final class Postgres extends TargetDialect {
     }
   }
 
-  // Text that is not ASCII, or starts or ends with a space or control character.
+  // Text that is not printable ASCII, or starts or ends with a space. One pattern is the fastest
+  // test.
   @Override
   String mayBeUntidy(String quotedColumn) {
-    return ("(octet_length(%1$s) <> length(%1$s) OR ascii(%1$s) <= 32"
-            + " OR ascii(right(%1$s, 1)) <= 32 OR (SELECT getdatabaseencoding() <> 'UTF8'))")
-        .formatted(quotedColumn + "::text");
+    return quotedColumn + "::text COLLATE \"C\" ~ '[^ -~]|^ | $'";
   }
 
   @Override

@@ -92,10 +92,11 @@ final class TableListing implements ReadBack.Listing {
   @Override
   public void forEachOf(
       List<Map<String, @Nullable Object>> records,
+      List<Map<String, @Nullable Object>> deleted,
       Consumer<Map<String, @Nullable Object>> visitor) {
     try {
       begin();
-      Optional<List<Map<String, @Nullable Object>>> items = lookUp(records);
+      Optional<List<Map<String, @Nullable Object>>> items = lookUp(records, deleted);
       end();
       items.ifPresentOrElse(found -> found.forEach(visitor), () -> forEach(visitor));
     } catch (SQLException e) {
@@ -109,10 +110,11 @@ final class TableListing implements ReadBack.Listing {
    * found.
    */
   private Optional<List<Map<String, @Nullable Object>>> lookUp(
-      List<Map<String, @Nullable Object>> records) throws SQLException {
-    Map<String, List<Object>> missing = new LinkedHashMap<>();
-    records.forEach(
-        record -> layout.keyOf(record).ifPresent(key -> missing.put(layout.identity(key), key)));
+      List<Map<String, @Nullable Object>> records, List<Map<String, @Nullable Object>> deleted)
+      throws SQLException {
+    Map<String, List<Object>> missing = keysOf(records);
+    Map<String, List<Object>> wanted = keysOf(deleted);
+    wanted.putAll(missing);
     List<Map<String, @Nullable Object>> items = new ArrayList<>();
     List<String> identities = new ArrayList<>();
     Session.Visitor collect =
@@ -125,8 +127,8 @@ final class TableListing implements ReadBack.Listing {
           }
         };
     try {
-      table.select(layout.columns, List.copyOf(missing.values()), collect);
-      // Only a key that was not found is worth the search for its untidy spellings.
+      table.select(layout.columns, List.copyOf(wanted.values()), collect);
+      // Only a live key that was not found is worth the search for its untidy spellings.
       List<List<Object>> untidy = new ArrayList<>();
       for (String identity : missing.keySet()) {
         untidy.addAll(finder.untidyKeys().getOrDefault(identity, List.of()));
@@ -143,6 +145,14 @@ final class TableListing implements ReadBack.Listing {
     return Set.copyOf(identities).size() < identities.size()
         ? Optional.empty()
         : Optional.of(items);
+  }
+
+  private Map<String, List<Object>> keysOf(List<Map<String, @Nullable Object>> records) {
+    Map<String, List<Object>> keys = new LinkedHashMap<>();
+    for (Map<String, @Nullable Object> record : records) {
+      layout.keyOf(record).ifPresent(key -> keys.put(layout.identity(key), key));
+    }
+    return keys;
   }
 
   @Override

@@ -177,7 +177,8 @@ abstract class SqlTargetContract extends KeyedTargetContract {
       Map<String, @Nullable Object> record = record("sku", "new", "name", value);
       List<@Nullable Object> found = new ArrayList<>();
       listing.forEach(item -> found.add(withoutScale(item.get("name"))));
-      listing.forEachOf(List.of(record), item -> found.add(withoutScale(item.get("name"))));
+      listing.forEachOf(
+          List.of(record), List.of(), item -> found.add(withoutScale(item.get("name"))));
       assertThat(found)
           .as(type)
           .hasSize(3)
@@ -214,8 +215,15 @@ abstract class SqlTargetContract extends KeyedTargetContract {
       List<@Nullable Object> names = new ArrayList<>();
       listing.forEachOf(
           Stream.of("A", "B", "D", "gone").map(sku -> record("sku", sku)).toList(),
+          List.of(),
           item -> names.add(item.get("name")));
       assertThat(names).containsExactlyInAnyOrder("a", "b", "d", "twin");
+      names.clear();
+      listing.forEachOf(
+          List.of(record("sku", "A")),
+          List.of(record("sku", "C"), record("sku", "gone")),
+          item -> names.add(item.get("name")));
+      assertThat(names).containsExactlyInAnyOrder("a", "c");
     }
   }
 

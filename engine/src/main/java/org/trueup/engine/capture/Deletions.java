@@ -125,7 +125,8 @@ final class Deletions {
     if (!approved.isEmpty()) {
       recorder.approveNextDeletes(going.cardinality());
     }
-    going.stream().forEach(slot -> delete(slot, gone.get(slot)));
+    Change.Place cause = evidence.rekeyed() ? Change.Place.REKEY : Change.Place.NONE;
+    going.stream().forEach(slot -> delete(slot, gone.get(slot), cause));
     String reason = doubt.orElse("");
     without(held, alreadyHeld).stream().forEach(slot -> hold(slot, reason, absent.get(slot)));
 
@@ -205,14 +206,14 @@ final class Deletions {
         : both(held, approval().orElseGet(BitSet::new));
   }
 
-  private void delete(int slot, boolean shown) {
+  private void delete(int slot, boolean shown, Change.Place cause) {
     // In the delete's own commit, so that a crash loses no stored delete.
     if (alreadyHeld.get(slot)) {
       recorder.problems.remove(ref(slot));
     }
     recorder.endPin(slot);
     boolean filtered = (shown ? sightings.filtered : heldAsFiltered).get(slot);
-    recorder.delete(slot, filtered ? Change.Place.FILTER : Change.Place.NONE);
+    recorder.delete(slot, filtered ? Change.Place.FILTER : cause);
   }
 
   private void hold(int slot, String doubt, boolean absent) {

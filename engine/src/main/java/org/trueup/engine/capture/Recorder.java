@@ -214,7 +214,7 @@ final class Recorder {
   /** Deletes a record. One that merely left the filter may come back by its source row. */
   void delete(int slot, Change.Place cause) {
     Change last = stored(slot);
-    if (state.keepsRows && cause.equals(Change.Place.NONE)) {
+    if (state.keepsRows && !cause.equals(Change.Place.FILTER) && !cause.equals(Change.Place.UNDO)) {
       sourceRows.remove(last.key());
     }
     deleted++;

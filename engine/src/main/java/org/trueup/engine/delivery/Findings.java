@@ -32,6 +32,7 @@ final class Findings {
   private final FieldComparison comparison;
   private final OwnForms ownForms;
   private final DriftProblems problems;
+  private final BitSet wrongBefore;
   private final Repair repair;
   private final int limit;
   private final List<Finding> first = new ArrayList<>();
@@ -51,6 +52,7 @@ final class Findings {
     this.expectations = expectations;
     this.ownForms = ownForms;
     this.problems = problems;
+    wrongBefore = problems.slots();
     this.repair = repair;
     this.limit = limit;
     comparison = new FieldComparison(lane);
@@ -63,6 +65,11 @@ final class Findings {
       case GONE, LEFT -> same(expected.change().slot());
       case MARKED -> {}
     }
+  }
+
+  /** Returns whether an earlier comparison has left a problem open for a key. */
+  boolean wasWrong(int slot) {
+    return wrongBefore.get(slot);
   }
 
   long digest(Map<String, @Nullable Object> values) {

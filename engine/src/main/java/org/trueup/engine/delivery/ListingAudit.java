@@ -34,6 +34,9 @@ final class ListingAudit {
   /** The match fields of the records to ask for, unless the whole target is read. */
   private final List<Map<String, @Nullable Object>> wanted = new ArrayList<>();
 
+  /** The same for deleted records, unless their item was last seen to be there still. */
+  private final List<Map<String, @Nullable Object>> deleted = new ArrayList<>();
+
   ListingAudit(
       Shaper shaper, Expectations expectations, Findings findings, ReadBack.Listing target) {
     this.shaper = shaper;
@@ -54,8 +57,8 @@ final class ListingAudit {
         target.forEach(this::passIfSame);
       }
       target.forEach(this::judge);
-    } else if (!wanted.isEmpty()) {
-      target.forEachOf(wanted, this::judge);
+    } else if (!wanted.isEmpty() || !deleted.isEmpty()) {
+      target.forEachOf(wanted, deleted, this::judge);
     }
     there.andNot(seen);
     there.stream().forEach(at -> expectations.at(at).ifPresent(findings::missing));
@@ -84,7 +87,8 @@ final class ListingAudit {
       for (String name : shaper.shape().match()) {
         match.put(name, expected.record().get(name));
       }
-      wanted.add(match);
+      boolean gone = expected.state() == Expectations.State.GONE && !findings.wasWrong(slots[at]);
+      (gone ? deleted : wanted).add(match);
     }
   }
 
@@ -136,7 +140,7 @@ final class ListingAudit {
       return;
     } else if (known) {
       seen.set(at);
-      expectations.at(at).ifPresent(deleted -> judgeDeleted(deleted, found));
+      expectations.at(at).ifPresent(expected -> judgeDeleted(expected, found));
     } else if (at != NONE && there.get(at) && !findings.isExport()) {
       expectations.at(at).ifPresent(findings::duplicate);
     } else if (expectations.coversAll() && !expectations.isShared()) {

@@ -45,12 +45,13 @@ final class Refill {
       lanes.forEach(readiness::doubt);
       return false;
     }
-    boolean missing = readiness.findsMissing(target(), lanes);
+    Optional<Boolean> empty = isEmpty();
+    // Rows prove that the table is there, which spares the usual run a connection.
+    boolean missing = readiness.findsMissing(target(), lanes, !empty.orElse(true));
     if (readiness.unreachable().isPresent()) {
       return false;
     }
-    Optional<Boolean> empty = missing ? Optional.of(true) : isEmpty();
-    boolean started = empty.orElse(false) && start(lanes, missing);
+    boolean started = (missing || empty.orElse(false)) && start(lanes, missing);
     boolean refills = isPartition() ? followRemakes(lanes) : started;
     begun |= refills;
     if (!empty.orElse(true) && !begun && run.purpose() != Run.Purpose.FOLLOW) {

@@ -163,7 +163,8 @@ public record Route(
               feeds.byName().values().stream()
                   .filter(
                       other ->
-                          !other.equals(feed) && feeds.dependantsOf(List.of(other)).contains(feed))
+                          !other.name().equals(feed.name())
+                              && feeds.dependantsOf(List.of(other)).contains(feed))
                   .toList()));
     }
     routes.forEach(route -> route.requireFitForPartitions(section));

@@ -2,7 +2,9 @@ package org.trueup.engine.delivery;
 
 import java.util.List;
 import java.util.Optional;
+import org.trueup.api.Field;
 import org.trueup.api.RelationalTarget;
+import org.trueup.api.Shape;
 import org.trueup.api.SyncException;
 import org.trueup.api.Target;
 import org.trueup.engine.ledger.Hashes;
@@ -21,11 +23,11 @@ final class TableReadiness {
   }
 
   /** Returns whether the target is known to be missing. If it is away, only a write fails. */
-  boolean findsMissing(Target target, List<Lane> lanes) {
+  boolean findsMissing(Target target, List<Lane> lanes, boolean hasRows) {
     unreachable = Optional.empty();
     boolean missing;
     try {
-      missing = target.missing();
+      missing = !hasRows && target.missing();
     } catch (SyncException e) {
       if (!(target instanceof RelationalTarget) || e.kind() == SyncException.Kind.CONFIGURATION) {
         throw e;
@@ -73,7 +75,13 @@ final class TableReadiness {
   }
 
   private static long shapeOf(Lane lane) {
-    return Hashes.pair(lane.route.definition(), Hashes.text(lane.shaper().shape().toString())) | 1;
+    Shape shape = lane.shaper().shape();
+    long hash = Hashes.pair(lane.route.definition(), Hashes.text(shape.match().toString()));
+    for (Field field : shape.fields()) {
+      hash =
+          Hashes.pair(hash, Hashes.text(field.name() + " " + field.type() + " " + field.written()));
+    }
+    return hash | 1;
   }
 
   private static String markOf(Lane lane) {

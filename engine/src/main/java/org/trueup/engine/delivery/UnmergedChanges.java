@@ -72,8 +72,9 @@ final class UnmergedChanges {
 
   private boolean leavesTrace(Change change, Change next, boolean there) {
     if (change.deleted()) {
-      // A removed item loses the values that later writes leave alone.
-      return there && !keepsItems();
+      // A removed item loses the values that later writes leave alone. After a rekey it would only
+      // have passed to the new key.
+      return there && !keepsItems() && !change.place().equals(Change.Place.REKEY);
     }
     Shaper.Shaped following = lane.shape(next);
     if (next.deleted() || following.verdict() != Mapped.Verdict.KEEP) {

@@ -35,9 +35,10 @@ public record Change(
   public record Place(String origin, long line) {
     public static final Place NONE = new Place("", 0);
 
-    // These two stand for a change's cause. No row has a line 0.
+    // These stand for a change's cause. No row has a line 0.
     public static final Place UNDO = new Place("undo", 0);
     public static final Place FILTER = new Place("filter", 0);
+    public static final Place REKEY = new Place("rekey", 0);
 
     static Place read(Unpacker in) {
       return new Place(in.text(), in.number());

@@ -2,7 +2,7 @@ package org.trueup.engine.operations;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +21,9 @@ import org.trueup.engine.run.Run;
  * that its own refers to.
  */
 public final class Deliveries {
-  private final Map<List<Route>, Delivery> deliveries = new LinkedHashMap<>();
-  private final Map<List<Route>, CompletableFuture<Long>> started = new LinkedHashMap<>();
+  private final IdentityHashMap<List<Route>, Delivery> deliveries = new IdentityHashMap<>();
+  private final IdentityHashMap<List<Route>, CompletableFuture<Long>> started =
+      new IdentityHashMap<>();
   private final CompletableFuture<Void> interrupted = new CompletableFuture<>();
   private final DeliveryOrder order;
   private final CompletableFuture<Void> all;
@@ -39,6 +40,10 @@ public final class Deliveries {
             .thenRunAsync(this::sendLeftovers, threads("deliver leftovers"));
   }
 
+  private Delivery deliveryOf(List<Route> routes) {
+    return requireNonNull(deliveries.get(routes));
+  }
+
   private CompletableFuture<Long> start(List<Route> routes) {
     CompletableFuture<Long> delivery = started.get(routes);
     if (delivery == null) {
@@ -46,8 +51,7 @@ public final class Deliveries {
           CompletableFuture.allOf(
                   order.before(routes).stream().map(this::start).toArray(CompletableFuture[]::new))
               .thenApplyAsync(
-                  ended -> requireNonNull(deliveries.get(routes)).send(),
-                  threads("deliver " + routes.get(0).name()));
+                  ended -> deliveryOf(routes).send(), threads("deliver " + routes.get(0).name()));
       started.put(routes, delivery);
     }
     return delivery;
@@ -57,17 +61,16 @@ public final class Deliveries {
    * A row can only be removed once those that refer to it have moved, in a table that came later.
    */
   private void sendLeftovers() {
-    Map<List<Route>, Long> delivered = new HashMap<>();
+    IdentityHashMap<List<Route>, Long> delivered = new IdentityHashMap<>();
     started.forEach((routes, delivery) -> delivered.put(routes, delivery.join()));
     long total = delivered.values().stream().mapToLong(Long::longValue).sum();
     for (long before = 0; order.hasReferences() && before < total; ) {
       before = total;
-      deliveries.forEach(
-          (routes, delivery) -> {
-            if (order.dependsOnOthers(routes) && delivery.hasLeftovers()) {
-              delivered.put(routes, delivery.send());
-            }
-          });
+      for (List<Route> routes : order.groups()) {
+        if (order.dependsOnOthers(routes) && deliveryOf(routes).hasLeftovers()) {
+          delivered.put(routes, deliveryOf(routes).send());
+        }
+      }
       total = delivered.values().stream().mapToLong(Long::longValue).sum();
     }
   }
@@ -97,8 +100,8 @@ public final class Deliveries {
   public Map<String, TargetResult> results() {
     Run.resultOf(all);
     Map<String, TargetResult> results = new LinkedHashMap<>();
-    deliveries
-        .values()
+    order.groups().stream()
+        .map(this::deliveryOf)
         .forEach(
             delivery ->
                 delivery

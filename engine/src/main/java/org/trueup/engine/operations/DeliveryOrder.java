@@ -2,14 +2,11 @@ package org.trueup.engine.operations;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,10 +17,10 @@ import org.trueup.engine.delivery.Route;
 /** Groups routes into deliveries, and says which must end before which. It never makes a circle. */
 final class DeliveryOrder {
   private final List<List<Route>> groups;
-  private final Map<List<Route>, Set<List<Route>>> before = new HashMap<>();
+  private final IdentityHashMap<List<Route>, Set<List<Route>>> before = new IdentityHashMap<>();
 
   /** The groups whose table refers to another's, or is referred to. */
-  private final Set<List<Route>> related = new HashSet<>();
+  private final Set<List<Route>> related = Collections.newSetFromMap(new IdentityHashMap<>());
 
   DeliveryOrder(List<Route> routes) {
     groups =
@@ -91,7 +88,8 @@ final class DeliveryOrder {
   }
 
   Set<List<Route>> before(List<Route> group) {
-    return before.computeIfAbsent(group, unused -> new LinkedHashSet<>());
+    return before.computeIfAbsent(
+        group, unused -> Collections.newSetFromMap(new IdentityHashMap<>()));
   }
 
   boolean hasReferences() {

@@ -172,7 +172,9 @@ public final class InForce {
   }
 
   private boolean isMissingFrom(List<Load> loads) {
-    return !loads.contains(own(loads)) && successor(loads).isEmpty();
+    Load own = own(loads);
+    return loads.stream().noneMatch(load -> Load.OLDEST_FIRST.compare(load, own) == 0)
+        && successor(loads).isEmpty();
   }
 
   private List<Load> withOwn(List<Load> loads) {

@@ -7,11 +7,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What one store should hold, given the oracle's feeds and the settings of its targets. */
 final class Expectation {
   /** The item of one live record. */
-  private record Wanted(TargetSettings target, String key, Map<String, Object> values) {
+  private record Wanted(
+      TargetSettings target, String key, Map<String, Object> values, Object priceLimit) {
     boolean isHeldBy(Map<String, Object> item) {
       return values.entrySet().stream()
           .allMatch(
@@ -30,13 +32,18 @@ final class Expectation {
       return target.keepsNote && field.getKey().equals("note") && field.getValue() == null;
     }
 
-    boolean isSameRecordAs(Wanted other) {
+    boolean isSameRecordAs(Wanted other, boolean keyIsSettled) {
       // A rejected row counts as seen under its own key only, so it saves no former key's item.
+      // Its last good version may also fail a new filter.
       return other != null
           && target == other.target
-          && (key.equals(other.key) || !other.values.containsValue(SourceSteps.BAD_PRICE))
+          && ((key.equals(other.key) && Objects.equals(priceLimit, other.priceLimit))
+              || !other.values.containsValue(SourceSteps.BAD_PRICE))
           && Records.id(values).equals(Records.id(other.values))
-          && (Records.lowerCase(key).equals(Records.id(values))
+          && ((keyIsSettled
+                  && Stream.of(key, other.key)
+                      .map(Records::lowerCase)
+                      .allMatch(Records.id(values)::equals))
               || Objects.equals(values.get("ean"), other.values.get("ean")));
     }
   }
@@ -65,6 +72,13 @@ final class Expectation {
   /** Whether every change since the store was found right is known, even those of new records. */
   private boolean unbroken;
 
+  /**
+   * The feeds' keys when the store was last found right. Until the next time, items may go by them.
+   */
+  private final Map<TargetSettings, Object> settledKeys = new HashMap<>();
+
+  private boolean keyIsSettled;
+
   Expectation(Store store, Job job, Oracle oracle) {
     this.store = store;
     this.job = job;
@@ -82,6 +96,9 @@ final class Expectation {
         addRecordsOf(target);
       }
     }
+    keyIsSettled &=
+        settledKeys.entrySet().stream()
+            .allMatch(key -> key.getValue().equals(job.key(key.getKey().role.feed)));
     intact.removeIf(
         match ->
             !isSameRecord(before, match)
@@ -115,7 +132,9 @@ final class Expectation {
               if (target.takes(record)) {
                 String match =
                     target.role.hasItems() ? store.storedMatch(record.get(target.role.match)) : key;
-                if (wanted.put(match, new Wanted(target, key, target.shape(record))) != null) {
+                if (wanted.put(
+                        match, new Wanted(target, key, target.shape(record), target.priceLimit))
+                    != null) {
                   // An undo has given two records one match, and "a second claim is a conflict".
                   contested.add(match);
                 }
@@ -125,7 +144,7 @@ final class Expectation {
 
   private boolean isSameRecord(Map<String, Wanted> before, String match) {
     return before.containsKey(match)
-        && before.get(match).isSameRecordAs(wanted.get(match))
+        && before.get(match).isSameRecordAs(wanted.get(match), keyIsSettled)
         && !contested.contains(match)
         && !isOpen(wanted.get(match).values());
   }
@@ -226,6 +245,9 @@ final class Expectation {
     store.items.forEach(item -> unmerged.put(item.match, item.values));
     unbroken = open.isEmpty() && store.items.stream().noneMatch(item -> item.stray);
     store.tampered = false;
+    settledKeys.clear();
+    job.targetsOf(store).forEach(target -> settledKeys.put(target, job.key(target.role.feed)));
+    keyIsSettled = true;
   }
 
   private void requireItem(String rule, String match) {
