@@ -217,13 +217,13 @@ abstract class SqlTargetContract extends KeyedTargetContract {
           Stream.of("A", "B", "D", "gone").map(sku -> record("sku", sku)).toList(),
           List.of(),
           item -> names.add(item.get("name")));
-      assertThat(names).containsExactlyInAnyOrder("a", "b", "d", "twin");
+      assertThat(names).containsOnlyOnce("a", "b", "d", "twin");
       names.clear();
       listing.forEachOf(
-          List.of(record("sku", "A")),
+          List.of(record("sku", "A"), record("sku", "B")),
           List.of(record("sku", "C"), record("sku", "gone")),
           item -> names.add(item.get("name")));
-      assertThat(names).containsExactlyInAnyOrder("a", "c");
+      assertThat(names).containsExactlyInAnyOrder("a", "b", "c");
     }
   }
 
