@@ -99,6 +99,24 @@ class ItemMovesTest extends World {
   }
 
   @Test
+  void aKeyThatReturnsDuringARepublishInheritsItsRow() {
+    yaml = feed("key: sku, max-deletes: 100%") + "targets: { t: { to: table, match: ean } }";
+    source.csv("sku;ean", "A;1", "B;2");
+    run();
+    Map<String, Integer> ids = Map.copyOf(shop.ids);
+    source.csv("sku;ean", "a;1", "B;2");
+    run();
+    source.csv("sku;ean", "A;1", "B;2");
+    trueup().setPaused(List.of("t"), true);
+    run();
+    trueup().setPaused(List.of("t"), false);
+
+    assertThat(run(REPUBLISH).exitCode()).isZero();
+
+    assertThat(shop.ids).hasSize(2).isEqualTo(ids);
+  }
+
+  @Test
   void aRunThatSkipsAPausedFeedIsNotInStep() {
     source.products(0, 1);
     run();

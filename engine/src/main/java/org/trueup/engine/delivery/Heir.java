@@ -26,9 +26,11 @@ record Heir(Lane lane, int slot) {
   }
 
   private static boolean hasAnotherItem(Lane lane, ParkingLot.Parked parked) {
+    // A republish doubts deleted keys too, which have no item.
     return lane.holdings.mayHold(parked.slot())
+        && lane.holdings.item(parked.slot()) != 0
         && (lane.isRemote()
-            ? lane.links.id(parked.slot()).isPresent() && lane.holdings.item(parked.slot()) != 0
+            ? lane.links.id(parked.slot()).isPresent()
             : lane.holdings.item(parked.slot()) != parked.item());
   }
 
