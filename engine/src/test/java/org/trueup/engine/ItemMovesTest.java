@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Items whose match values change, or that pass to another key. */
@@ -114,6 +115,26 @@ class ItemMovesTest extends World {
     assertThat(run(REPUBLISH).exitCode()).isZero();
 
     assertThat(shop.ids).hasSize(2).isEqualTo(ids);
+  }
+
+  @Test
+  void aKeyThatIsRespelledAndPutBackWhileTheTargetIsPausedKeepsItsRemoteItem() {
+    yaml =
+        feed("key: id, max-deletes: 100%, fields: { id: id, sku: sku, note: { on-null: keep } }")
+            + "targets: { t: { to: cms, match: sku } }";
+    source.csv("id;sku;note", "A;1;x", "B;2;y");
+    run();
+    Set<String> ids = Set.copyOf(cms.items.keySet());
+    trueup().setPaused(List.of("t"), true);
+    source.csv("id;sku;note", "a;1;x", "B;2;y");
+    run();
+    source.csv("id;sku;note", "A;1;x", "B;2;y");
+    run();
+    trueup().setPaused(List.of("t"), false);
+
+    assertThat(run().exitCode()).isZero();
+
+    assertThat(cms.items).hasSize(2).containsOnlyKeys(ids);
   }
 
   @Test

@@ -405,12 +405,15 @@ final class Batch {
   /** A change that is a problem is over too, just as if the next had replaced it a moment later. */
   private void settle(Change change) {
     int slot = change.slot();
-    if (lane.parked.isDelayed(slot)) {
+    if (lane.parked.is(slot, Problem.Kind.FAILED)) {
       return;
     }
     lane.unmerged.settle(change);
     if (unfinished.get(slot)) {
-      lane.parked.clear(slot);
+      // Until its next turn, it may still inherit the item that it waits for.
+      if (!lane.parked.is(slot, Problem.Kind.CONFLICT)) {
+        lane.parked.clear(slot);
+      }
       lane.turns.defer(slot);
       site.tally().advance();
     }

@@ -213,13 +213,13 @@ final class KeyedDelivery implements AutoCloseable {
   /** Only a remote system's answer shows that a new key has the item of one that is about to go. */
   private void send(
       Collection<Change> changes, BitSet released, long position, Runnable saveAttempts) {
-    if (!lane.isRemote() || changes.stream().noneMatch(Change::deleted)) {
+    if (!lane.isRemote() || changes.stream().noneMatch(this::sendsDelete)) {
       start(changes, released, position, saveAttempts);
       return;
     }
     landAll();
     Map<Boolean, List<Change>> byDeleted =
-        changes.stream().collect(Collectors.partitioningBy(Change::deleted));
+        changes.stream().collect(Collectors.partitioningBy(this::sendsDelete));
     start(
         byDeleted.getOrDefault(false, List.of()),
         released,
@@ -227,6 +227,10 @@ final class KeyedDelivery implements AutoCloseable {
         saveAttempts);
     landAll();
     start(byDeleted.getOrDefault(true, List.of()), released, position, saveAttempts);
+  }
+
+  private boolean sendsDelete(Change latest) {
+    return lane.unmerged.next(latest).deleted();
   }
 
   /** Starts a batch while the one before is still being written, unless they share a key. */

@@ -80,8 +80,8 @@ final class ParkingLot {
     standIns.put(latest.slot(), latest);
   }
 
-  boolean isDelayed(int slot) {
-    return has(slot) && requireNonNull(bySlot.get(slot)).kind() == Problem.Kind.FAILED;
+  boolean is(int slot, Problem.Kind kind) {
+    return has(slot) && requireNonNull(bySlot.get(slot)).kind() == kind;
   }
 
   void park(Change failed, Problem.Kind kind, Flaw flaw, long item) {
