@@ -38,6 +38,7 @@ final class Batch {
   private final BitSet mayHaveTwin = new BitSet();
   private final BitSet swapping;
   private final List<Change> planned = new ArrayList<>();
+  private @Nullable Set<String> retiredIds;
 
   /** The keys that get a replaced change first, and their latest afterwards. */
   private final BitSet unfinished = new BitSet();
@@ -271,11 +272,24 @@ final class Batch {
     }
   }
 
+  /** Returns whether a remote item was a deleted key's, so that 'on-delete' had set its state. */
+  private boolean wasRetired(String id) {
+    if (retiredIds == null) {
+      retiredIds =
+          lane.links.ids().entrySet().stream()
+              .filter(link -> holdings.content(link.getKey()) == Holdings.DELETED)
+              .map(Map.Entry::getValue)
+              .collect(Collectors.toSet());
+    }
+    return retiredIds.contains(id);
+  }
+
   /** An item that was there before its record stays when that record's creation is undone. */
   private boolean undoesAdoption(Change change) {
     if (!change.deleted()
         || !change.place().equals(Change.Place.UNDO)
-        || !lane.links.isAdopted(change.slot())) {
+        || !lane.links.isAdopted(change.slot())
+        || lane.links.id(change.slot()).filter(this::wasRetired).isPresent()) {
       return false;
     }
     // After a delete that still stands, the item's earlier state is what 'on-delete' sets.

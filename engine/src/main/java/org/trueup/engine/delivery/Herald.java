@@ -42,8 +42,9 @@ final class Herald {
   Announcement announce(Change change, long told, long salt, Leaving leaving) {
     Shaper.Shaped shaped = lane.shape(change);
     // A create that may have been sent comes again before any delete, unless history is passed
-    // over.
-    boolean known = Holdings.mayBeThere(told) && (told != Holdings.MAYBE_CREATED || salt != 0);
+    // over, as it is by a fill and by a later stage.
+    boolean skipsHistory = salt != 0 || lane.route.staging().isGated();
+    boolean known = Holdings.mayBeThere(told) && (told != Holdings.MAYBE_CREATED || skipsHistory);
     boolean left = shaped.verdict() == Mapped.Verdict.FILTERED && !change.deleted();
     if (change.deleted() || left) {
       if (!known || (left && leaving == Leaving.IGNORE)) {

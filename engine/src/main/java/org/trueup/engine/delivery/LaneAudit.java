@@ -24,6 +24,10 @@ final class LaneAudit {
 
   /** Reads the target, given the repair that it has just had, and lists up to some findings. */
   Findings read(Expectations expectations, Repair repair, int limit) {
+    if (StoredKeys.mayCollide(lane.subscription)) {
+      // A lane that had nothing to send has yet to ask how its table stores keys.
+      lane.storedKeys.learn();
+    }
     Findings findings = new Findings(lane, expectations, ownForms, problems, repair, limit);
     try (ReadBack target = lane.route.target().readBack(lane.shaper().shape())) {
       if (target instanceof ReadBack.Listing listing) {
