@@ -39,6 +39,9 @@ class SimulationTest {
   private static final int SEEDS = Integer.getInteger("seeds", 1_000);
   private static final int STORIES = Integer.getInteger("stories", 5);
 
+  /** Seeds with stories that the first thousand lack, such as an undo after a rekey. */
+  private static final List<Integer> RARE = List.of(12_395, 15_110, 16_429, 16_921);
+
   /** A ledger waits for its disk at every commit, which would take most of the time. */
   static final class InMemory implements TempDirFactory {
     @Override
@@ -67,13 +70,15 @@ class SimulationTest {
   @Test
   void everyStoryKeepsTheGuarantees() throws Exception {
     Story story = new Story(folder, ledgers());
+    List<Integer> seeds = new ArrayList<>(IntStream.range(FIRST, FIRST + SEEDS).boxed().toList());
+    if (System.getProperty("seeds") == null) {
+      seeds.addAll(RARE);
+    }
     List<Future<Optional<Story.Failure>>> plays =
-        IntStream.range(FIRST, FIRST + SEEDS)
-            .mapToObj(seed -> threads.submit(() -> story.play(Plot.of(seed))))
-            .toList();
+        seeds.stream().map(seed -> threads.submit(() -> story.play(Plot.of(seed)))).toList();
     Map<String, List<Found>> byKind = new LinkedHashMap<>();
-    for (int at = 0; at < SEEDS; at++) {
-      int seed = FIRST + at;
+    for (int at = 0; at < seeds.size(); at++) {
+      int seed = seeds.get(at);
       await(seed, plays.get(at))
           .ifPresent(
               failure ->
@@ -89,7 +94,7 @@ class SimulationTest {
           "%s of %s seeds, such as %s: %s%n%s%nReplay: ./mvnw -Dquick -pl engine -am test -Dtest=SimulationTest -Dsurefire.failIfNoSpecifiedTests=false -Dseeds=1 -Dseed=%s%n"
               .formatted(
                   alike.size(),
-                  SEEDS,
+                  seeds.size(),
                   alike.stream().limit(5).map(Found::seed).toList(),
                   first.failure().violation().kind(),
                   reports.size() < STORIES ? story.shrink(first.failure()) : "...",
